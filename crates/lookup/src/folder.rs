@@ -1,0 +1,204 @@
+//! A folder of tables, and choosing among them.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use heapbase_core::internal::{Index, MAX_HEIGHT, MAX_PILES};
+use heapbase_core::{Bounds, BuiltIn, Game, Metric, NameError, Play, Value};
+
+use crate::faults::{abridged, illegal};
+use crate::header::Identity;
+use crate::{Error, ErrorKind, Table, naming};
+
+/// Where tables go when no folder is named.
+const DEFAULT_FOLDER: &str = "tablebases";
+/// The metrics, the most telling first.
+const PREFERENCE: [Metric; 4] = [Metric::Margin, Metric::Remoteness, Metric::Grundy, Metric::Outcome];
+
+/// Which tables of a [`Folder`] may answer.
+#[derive(Clone, Debug)]
+pub struct Query {
+    name: String,
+    built_in: Result<BuiltIn, NameError>,
+    play: Option<Play>,
+    metric: Option<Metric>,
+}
+
+impl Query {
+    /// Tables of the game so named, in any letter case, and of its default play. The name of a
+    /// built-in game always means that game.
+    pub fn new(game: &str) -> Self {
+        Self { name: game.trim().to_owned(), built_in: game.parse(), play: None, metric: None }
+    }
+
+    /// Tables of this play. Those of the other never stand in.
+    #[must_use]
+    pub fn play(self, play: Play) -> Self {
+        Self { play: Some(play), ..self }
+    }
+
+    /// Tables of this metric. Without it any will do: margin is preferred, then remoteness, then
+    /// Grundy values.
+    #[must_use]
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric: Some(metric), ..self }
+    }
+
+    /// The game named, if it is built in. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn built_in(&self) -> Option<&BuiltIn> {
+        self.built_in.as_ref().ok()
+    }
+
+    fn names(&self, table: &Table) -> bool {
+        let info = table.info();
+        info.built_in() == self.built_in()
+            && (self.built_in.is_ok() || info.game().eq_ignore_ascii_case(&self.name))
+    }
+
+    fn allows(&self, table: &Table) -> bool {
+        let info = table.info();
+        self.names(table)
+            && info.play() == self.play.unwrap_or(info.header.game.default_play)
+            && self.metric.is_none_or(|metric| metric == info.metric())
+    }
+}
+
+/// The tables in one folder, as they were when it was opened.
+///
+/// ```
+/// use heapbase_lookup::{Folder, Query};
+///
+/// # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1");
+/// let folder = Folder::open(path)?;
+/// assert_eq!(folder.probe(&Query::new("nim"), &[2, 1, 1])?.margin(), Some(2));
+/// # Ok::<(), heapbase_lookup::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Folder {
+    path: PathBuf,
+    tables: Vec<Table>,
+    skipped: Vec<Error>,
+}
+
+impl Folder {
+    /// The folder that the `heapbase` command uses: `HEAPBASE_DIR`, or else `tablebases`.
+    pub fn default_path() -> PathBuf {
+        std::env::var_os("HEAPBASE_DIR")
+            .filter(|path| !path.is_empty())
+            .map_or(DEFAULT_FOLDER.into(), PathBuf::from)
+    }
+
+    /// Opens every `.hbt` file in a folder. One that cannot be opened is
+    /// [skipped](Folder::skipped), and hides no other.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let files: io::Result<Vec<PathBuf>> =
+            fs::read_dir(path).and_then(|files| files.map(|file| Ok(file?.path())).collect());
+        let mut files = files.map_err(|cause| Error::io(path, &cause))?;
+        files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hbt")));
+        files.sort();
+        let mut folder = Self::empty(path);
+        for file in files {
+            match Table::open(file) {
+                Ok(table) => folder.tables.push(table),
+                Err(error) => folder.skipped.push(error),
+            }
+        }
+        folder.tables.sort_by_cached_key(|table| {
+            let info = table.info();
+            (
+                info.game().to_owned(),
+                PREFERENCE.iter().position(|&metric| metric == info.metric()),
+                info.positions(),
+            )
+        });
+        Ok(folder)
+    }
+
+    /// Like `open`, but a folder that does not exist has no tables. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn open_or_empty(path: &Path) -> Result<Self, Error> {
+        match Self::open(path) {
+            Err(error) if error.io_kind() == Some(io::ErrorKind::NotFound) => Ok(Self::empty(path)),
+            opened => opened,
+        }
+    }
+
+    fn empty(path: &Path) -> Self {
+        Self { path: path.to_owned(), tables: Vec::new(), skipped: Vec::new() }
+    }
+
+    /// The folder's path, as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The tables, by game, and within a game in the order in which they are tried.
+    pub fn tables(&self) -> impl ExactSizeIterator<Item = &Table> {
+        self.tables.iter()
+    }
+
+    /// Why each other `.hbt` file could not be opened.
+    pub fn skipped(&self) -> &[Error] {
+        &self.skipped
+    }
+
+    /// The table that answers for `position`: the smallest of the preferred metric that holds it.
+    ///
+    /// If there is none, the error has the command that generates one.
+    pub fn find(&self, query: &Query, position: &[u32]) -> Result<&Table, Error> {
+        self.matching(query).find(|table| table.holds(position)).ok_or_else(|| self.refusal(query, position))
+    }
+
+    /// The value of `position`, from the table that [`Folder::find`] gives.
+    pub fn probe(&self, query: &Query, position: &[u32]) -> Result<Value, Error> {
+        self.find(query, position)?.probe(position)
+    }
+
+    /// The tables that `query` allows, in the order tried. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn matching<'a>(&'a self, query: &Query) -> impl Iterator<Item = &'a Table> {
+        self.tables.iter().filter(|table| query.allows(table))
+    }
+
+    /// The command that generates a table into this folder. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn command_for(&self, query: &Query, bounds: Bounds) -> Option<String> {
+        let game = query.built_in()?;
+        Index::count(bounds)?;
+        let (play, metric) =
+            (query.play.unwrap_or(game.default_play()), query.metric.unwrap_or(Metric::Margin));
+        let command = naming::generate_command(game, bounds, play, metric);
+        let usual = self.path == Path::new(DEFAULT_FOLDER) && self.path == Self::default_path();
+        Some(if usual { command } else { format!("{command} --dir {}", naming::quoted(&self.path)) })
+    }
+
+    /// Why no table answers for `position`.
+    #[cold]
+    fn refusal(&self, query: &Query, position: &[u32]) -> Error {
+        let game = match (&query.built_in, self.tables.iter().find(|table| query.names(table))) {
+            (Ok(game), _) => Identity::of(game),
+            (Err(_), Some(table)) => table.info().header.game.clone(),
+            (Err(unknown), None) => return Error::new(ErrorKind::UnknownGame, unknown.to_string()),
+        };
+        if let Some(error) = illegal(&game, position) {
+            return error;
+        }
+        let metric = query.metric.map_or(String::new(), |metric| format!(" {metric}"));
+        let wanted = format!("{} {}{metric} table", query.play.unwrap_or(game.default_play), game.label());
+        let (kind, mut reason) = match self.matching(query).next() {
+            Some(_) => {
+                (ErrorKind::OutsideTable, format!("{} is outside every {wanted} here", abridged(position)))
+            }
+            None => (ErrorKind::NoTable, format!("there is no {wanted} here for {}", abridged(position))),
+        };
+        let bounds = Bounds::around(position);
+        if Index::count(bounds).is_none() {
+            reason += &format!(
+                ", and its box {bounds} is past the limits: {MAX_PILES} piles, a height of {MAX_HEIGHT} and 2^56 positions"
+            );
+        }
+        Error::new(kind, reason).at(Some(&self.path)).mended_by(self.command_for(query, bounds))
+    }
+}

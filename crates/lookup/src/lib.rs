@@ -1,0 +1,60 @@
+//! Exact values and best moves of heap games, from tables made by `heapbase generate`.
+//!
+//! Open a [`Table`], or a [`Folder`] of them, and probe it from any number of threads.
+//!
+//! ```
+//! use heapbase_lookup::{Outcome, Table};
+//!
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/nim-3x30-misere-margin.hbt");
+//! let table = Table::open(path)?;
+//! assert_eq!(table.probe(&[14, 11, 5])?.outcome(), Outcome::Loss);
+//!
+//! let best = &table.moves(&[0, 11, 5])?[0];
+//! assert_eq!((best.take(), best.to()), (6, &[0, 5, 5][..]));
+//! # Ok::<(), heapbase_lookup::Error>(())
+//! ```
+//!
+//! A position is a slice of pile sizes. Heaps come in any order, with or without zeros. A row must
+//! not rise, and may end in zeros.
+//!
+//! Each 4 KiB of a table is checked the first time it is read, so damage gives an [`Error`] and
+//! never a wrong value. The one thing that a mapped file cannot survive is another program
+//! cutting or rewriting it in place while it is open; heapbase itself never does.
+
+mod cells;
+mod error;
+mod faults;
+mod folder;
+#[allow(missing_docs)]
+mod header;
+mod info;
+#[cfg(feature = "internal-json")]
+#[allow(missing_docs)]
+mod json;
+mod mapping;
+mod moves;
+mod naming;
+mod positions;
+mod table;
+
+pub use error::{Error, ErrorKind};
+pub use folder::{Folder, Query};
+pub use heapbase_core::{
+    Bounds, BuiltIn, Game, Metric, NameError, Order, Outcome, Play, PositionError, Sink, Value,
+    parse_position,
+};
+pub use info::Info;
+pub use moves::Move;
+pub use positions::{Filter, Positions};
+pub use table::Table;
+
+/// Shared between heapbase's own crates. Outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::faults::illegal;
+    pub use crate::header::{BLOCK_BYTES, HEADER_BYTES, Header, Identity, Layout, Unreadable, seal};
+    #[cfg(feature = "internal-json")]
+    pub use crate::json::{Answer, BestLine, Failure, Summary};
+    pub use crate::moves::{MAX_MOVE_PILES, MAX_MOVES};
+    pub use crate::naming::{file_name, generate_command, quoted};
+}
