@@ -1,0 +1,127 @@
+//! Solves a table front to back, a stage at a time. While one stage is solved, the one before is
+//! checksummed and written, and those before that are synced.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::event::Observer;
+use crate::kernels::{Choice, Kernel};
+use crate::memory::Buffer;
+use crate::plan::Plan;
+use crate::store::{Partial, Prefix, Writer};
+use crate::{Error, Event, Game};
+
+/// Stages are kept about this short, which bounds the wait for a checkpoint or for Ctrl-C.
+const STAGE_TIME: Duration = Duration::from_millis(500);
+
+/// Solves what is left of the table and puts it under its name. Gives the positions solved.
+pub fn run(
+    plan: &Plan,
+    game: &dyn Game,
+    mut partial: Partial,
+    afresh: bool,
+    observer: &mut Observer,
+) -> Result<u64, Error> {
+    let layout = plan.header.layout;
+    observer.tell(Event::Started {
+        path: &plan.path,
+        positions: layout.positions,
+        bytes: layout.file_bytes,
+    })?;
+    let pool = ThreadPoolBuilder::new().num_threads(plan.threads).build();
+    let pool =
+        pool.map_err(|cause| Error::invalid(format!("cannot start {} threads: {cause}", plan.threads)))?;
+    let choice = Choice::new(plan);
+    let mut kernel = pool.install(|| choice.build(plan, game))?;
+
+    let mark = partial.prepare(&plan.header, afresh, observer)?;
+    let prefix = Prefix::new(&partial, choice.reads_table() || mark.solved > 0)?;
+    let resumed = mark.solved;
+    if resumed > 0 {
+        observer.tell(Event::Resumed { solved: resumed })?;
+    }
+    let result = std::thread::scope(|scope| {
+        let mut writer = Writer::new(scope, plan, &partial, mark)?;
+        let mut run = Run { plan, pool: &pool, kernel: &mut *kernel, prefix: &prefix, choice };
+        let solved = run.replay(&writer, observer).and_then(|()| run.solve(&mut writer, observer));
+        let synced = writer.close(!matches!(solved, Ok(()) | Err(Error::BrokenRules { .. })));
+        // An interruption promises a checkpoint, so a failure to save one comes first.
+        if matches!(solved, Err(Error::Interrupted)) { synced.and(solved) } else { solved.and(synced) }
+    });
+    drop(prefix);
+    match result {
+        Ok(()) => partial.finish(&plan.header).map(|()| layout.positions - resumed),
+        Err(error @ Error::BrokenRules { .. }) => {
+            partial.discard();
+            Err(error)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+struct Run<'a, 'k> {
+    plan: &'a Plan,
+    pool: &'a ThreadPool,
+    kernel: &'a mut (dyn Kernel + 'k),
+    prefix: &'a Prefix,
+    choice: Choice,
+}
+
+impl Run<'_, '_> {
+    /// Rebuilds what the kernel remembers from the cells that earlier runs finished.
+    fn replay(&mut self, writer: &Writer, observer: &mut Observer) -> Result<(), Error> {
+        let (solved, longest) = (writer.solved(), self.choice.longest_stage(self.plan));
+        let mut start = self.kernel.replay_start(solved);
+        while start < solved {
+            let end = solved.min(start + longest).min(self.kernel.stage_limit(start));
+            let finished = self.prefix.bytes(writer.written_bytes());
+            self.pool.install(|| self.kernel.replay(finished, start..end));
+            observer.tell(Event::Checking)?;
+            start = end;
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self, writer: &mut Writer, observer: &mut Observer) -> Result<(), Error> {
+        let (positions, bits) = (self.plan.index.positions(), u64::from(self.plan.header.encoding.bits));
+        let longest = self.choice.longest_stage(self.plan);
+        let buffer = || Buffer::new(self.choice.stage_bytes(self.plan));
+        let (mut solving, mut writing) = (buffer()?, buffer()?);
+        let mut length = self.choice.first_stage().min(longest);
+        let mut unwritten: Range<u64> = writer.solved()..writer.solved();
+        let mut result = Ok(());
+
+        while unwritten.end < positions && result.is_ok() {
+            let start = unwritten.end;
+            let stage = start..positions.min(start + length).min(self.kernel.stage_limit(start));
+            let started = Instant::now();
+            self.pool.install(|| {
+                // A byte that holds some finished one-bit cells is written again with the rest, so
+                // it may be read only while nothing is being written.
+                let mut readable = unwritten.start * bits / 8;
+                if self.kernel.reads_up_to(start) * bits > readable * 8 {
+                    writer.append(unwritten.clone(), writing.bytes())?;
+                    (unwritten.start, readable) = (start, writer.written_bytes());
+                }
+                let finished = self.prefix.bytes(readable);
+                let (written, solved) = rayon::join(
+                    || writer.append(unwritten.clone(), writing.bytes()),
+                    || self.kernel.solve(finished, stage.clone(), solving.as_mut()),
+                );
+                solved.map_err(|breach| Error::breach(*breach)).and(written)
+            })?;
+            if stage.end - start == length || started.elapsed() > STAGE_TIME {
+                let scale = (STAGE_TIME.as_secs_f64() / started.elapsed().as_secs_f64()).min(2.0);
+                length = ((length as f64 * scale) as u64).clamp(1, longest);
+            }
+            std::mem::swap(&mut solving, &mut writing);
+            unwritten = stage;
+            std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());
+            result = observer.tell(Event::Progress { solved: unwritten.end, positions });
+        }
+        self.pool.install(|| writer.append(unwritten.clone(), writing.bytes()))?;
+        if unwritten.end == positions { Ok(()) } else { result }
+    }
+}

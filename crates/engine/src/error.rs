@@ -1,0 +1,97 @@
+//! Why a table was not generated.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use heapbase_core::internal::Breach;
+
+/// A run that ended without a table.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The request makes no sense, or is past a limit.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The disk or the memory is too small. Nothing was written.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The size needed and the size available.
+        reason: String,
+    },
+    /// The game has a move that takes nothing, makes a pile grow, or makes a row rise.
+    #[error("the game breaks its contract: {reason}")]
+    #[non_exhaustive]
+    BrokenRules {
+        /// Where the move starts.
+        position: Vec<u32>,
+        /// Where it leads.
+        child: Vec<u32>,
+        /// The move and its fault, in words.
+        reason: String,
+    },
+    /// Another file has the table's name, and [`force`](crate::Generator::force) is off.
+    #[error("{} already exists, and {reason}; it is replaced only with --force", path.display())]
+    #[non_exhaustive]
+    Occupied {
+        /// That file.
+        path: PathBuf,
+        /// What it is.
+        reason: String,
+    },
+    /// A file could not be written or read. The same request carries on from its last checkpoint.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was being done.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// What the operating system reported.
+        cause: io::Error,
+    },
+    /// The caller asked to stop. The same request carries on from here.
+    #[error("interrupted; the same request carries on from here")]
+    Interrupted,
+}
+
+impl Error {
+    /// A stable name for the cause, such as `too_large`.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Invalid { .. } => "invalid_request",
+            Self::TooLarge { .. } => "too_large",
+            Self::BrokenRules { .. } => "broken_rules",
+            Self::Occupied { .. } => "occupied",
+            Self::Io { .. } => "io",
+            Self::Interrupted => "interrupted",
+        }
+    }
+
+    pub(crate) fn invalid(reason: impl Into<String>) -> Self {
+        Self::Invalid { reason: reason.into() }
+    }
+
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn breach(breach: Breach) -> Self {
+        Self::BrokenRules { reason: breach.to_string(), position: breach.position, child: breach.child }
+    }
+}
+
+/// A number of bytes in decimal units: `1.2 GB`.
+pub fn size(bytes: f64) -> String {
+    const UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
+    match (bytes.max(1.0).log10() / 3.0) as usize {
+        0 => format!("{bytes:.0} bytes"),
+        step @ 1..=6 => format!("{:.1} {}", bytes / 1000f64.powi(step as i32), UNITS[step - 1]),
+        _ if bytes.is_finite() => format!("{bytes:.1e} bytes"),
+        _ => "more than 1e308 bytes".to_owned(),
+    }
+}

@@ -1,0 +1,57 @@
+//! What a run tells its caller.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use crate::Error;
+
+/// A step of a run, given to the observer of [`Generator::run_with`](crate::Generator::run_with).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Another run holds the file. Repeated a few times a second until that run ends.
+    Waiting,
+    /// A matching table or an unfinished one is being read through. Repeated until that is done.
+    Checking,
+    /// Something left from an earlier run cannot be used: a damaged table, or a checkpoint that is
+    /// damaged or belongs to another request.
+    #[non_exhaustive]
+    Discarded {
+        /// What it was, and what happens now.
+        reason: &'a str,
+    },
+    /// The table is about to be solved.
+    #[non_exhaustive]
+    Started {
+        /// Where it will be.
+        path: &'a Path,
+        /// Its positions.
+        positions: u64,
+        /// The size of its file.
+        bytes: u64,
+    },
+    /// The run carries on from a checkpoint.
+    #[non_exhaustive]
+    Resumed {
+        /// The positions solved by earlier runs.
+        solved: u64,
+    },
+    /// More is solved. Sent about once a second at the least, and last with all positions solved.
+    #[non_exhaustive]
+    Progress {
+        /// The positions solved so far.
+        solved: u64,
+        /// All the table's positions.
+        positions: u64,
+    },
+}
+
+/// The caller's observer.
+pub struct Observer<'a>(pub &'a mut dyn FnMut(Event<'_>) -> ControlFlow<()>);
+
+impl Observer<'_> {
+    /// Fails if the caller wants to stop.
+    pub fn tell(&mut self, event: Event<'_>) -> Result<(), Error> {
+        (self.0)(event).continue_value().ok_or(Error::Interrupted)
+    }
+}

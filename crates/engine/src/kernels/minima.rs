@@ -1,0 +1,43 @@
+//! Loops over runs of margin cells, written so that they compile to vector code.
+
+use std::cell::Cell;
+
+use crate::vectors::Word;
+
+/// Lowers each of `best` to the line beside it.
+#[inline(always)]
+pub fn read_lines<T: Word>(best: &mut [T], lines: &[Cell<T>]) {
+    for (best, line) in best.iter_mut().zip(lines) {
+        *best = line.get().min(*best);
+    }
+}
+
+/// Lowers each line to the cell beside it.
+#[inline(always)]
+pub fn update_lines<T: Word>(lines: &[Cell<T>], cells: &[T]) {
+    for (line, &cell) in lines.iter().zip(cells) {
+        line.set(line.get().min(cell));
+    }
+}
+
+#[inline(always)]
+pub fn store<T: Word>(out: &[Cell<T>], cells: &[T]) {
+    for (out, &cell) in out.iter().zip(cells) {
+        out.set(cell);
+    }
+}
+
+/// Turns the best children into cells, where `extra` holds what each total exceeds `total` by,
+/// and every position also has a child of `limit`.
+#[inline(always)]
+pub fn conclude<T: Word>(best: &mut [T], total: u32, extra: &[T], limit: T) {
+    let base = T::cut(T::WIN.into() + total);
+    for (best, &extra) in best.iter_mut().zip(extra) {
+        *best = T::parent(base, extra, limit.min(*best));
+    }
+}
+
+#[inline(always)]
+pub fn least<T: Word>(cells: &[T]) -> T {
+    cells.iter().copied().fold(T::MAX, T::min)
+}

@@ -1,0 +1,45 @@
+//! Generates heapbase tables by parallel backward induction, for a built-in game or
+//! [your own](Game).
+//!
+//! ```
+//! use heapbase_engine::{Bounds, BuiltIn, Generator, Outcome};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let generated = Generator::new(&BuiltIn::WALDO, Bounds::new(10, 10)).folder(&folder).run()?;
+//! let start = generated.open()?.probe(&[10; 10])?;
+//! assert_eq!((start.outcome(), start.margin()), (Outcome::Loss, Some(0)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The same request gives the same bytes on any machine and any number of threads. An interrupted
+//! run carries on from its last checkpoint, and nothing unfinished stands under a table's name.
+
+#[cfg(target_endian = "big")]
+compile_error!("the engine solves in the file's little-endian cells; heapbase-lookup reads them anywhere");
+
+mod driver;
+mod error;
+mod event;
+mod generator;
+mod kernels;
+mod memory;
+mod plan;
+mod store;
+mod tuning;
+mod vectors;
+mod wavefront;
+
+pub use error::Error;
+pub use event::Event;
+pub use generator::{Generated, Generator};
+pub use heapbase_lookup::{Bounds, BuiltIn, Game, Metric, Order, Outcome, Play, Sink, Table};
+
+/// For heapbase's own command, tests and benchmarks. Outside the compatibility promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::error::size;
+    pub use crate::plan::{MAX_THREADS, refuse_box};
+    pub use crate::store::checkpoint::Checkpoint;
+    pub use crate::tuning::{Method, Tuning};
+    pub use crate::vectors::Vectors;
+}

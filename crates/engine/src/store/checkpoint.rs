@@ -1,0 +1,76 @@
+//! The record that vouches for the finished start of an unfinished table.
+//!
+//! It holds no line minima: they would include cells that were solved but lost.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::partial::with_suffix;
+
+const MAGIC: &[u8] = b"heapbase checkpoint 1\n";
+const MAX_BYTES: usize = 16 << 10;
+
+/// How far a run has come.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    /// The positions whose cells are written.
+    pub solved: u64,
+    /// The cells in the last block so far, which has no checksum yet.
+    pub tail: Vec<u8>,
+}
+
+/// A checkpoint: [`MAGIC`], this in bincode, and a CRC-32C of both.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// The header that the table will have.
+    pub(crate) header: Vec<u8>,
+    pub(crate) mark: Mark,
+}
+
+fn config() -> impl bincode::config::Config {
+    bincode::config::standard().with_limit::<MAX_BYTES>()
+}
+
+impl Checkpoint {
+    /// The checkpoint in `bytes`; `None` if they are damaged.
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let (body, checksum) = bytes.split_last_chunk()?;
+        let record =
+            body.strip_prefix(MAGIC).filter(|_| crc32c::crc32c(body) == u32::from_le_bytes(*checksum))?;
+        let (checkpoint, length) = bincode::serde::decode_from_slice(record, config()).ok()?;
+        (length == record.len()).then_some(checkpoint)
+    }
+
+    /// The file's bytes.
+    pub fn encode(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = MAGIC.to_vec();
+        bincode::serde::encode_into_std_write(self, &mut bytes, config()).map_err(io::Error::other)?;
+        bytes.extend(crc32c::crc32c(&bytes).to_le_bytes());
+        Ok(bytes)
+    }
+
+    pub(crate) fn load(path: &Path) -> io::Result<Option<Self>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
+        Ok(Self::decode(&bytes))
+    }
+
+    /// Replaces the checkpoint at `path` in one step.
+    pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
+        let draft = with_suffix(path, ".new");
+        let mut file = File::create(&draft)?;
+        file.write_all(&self.encode()?)?;
+        file.sync_data()?;
+        fs::rename(draft, path)
+    }
+
+    /// Removes the checkpoint at `path`, and a draft that a killed run left.
+    pub(crate) fn remove(path: &Path) {
+        // One that stays is harmless: it is checked against the cells before it is used.
+        _ = fs::remove_file(path);
+        _ = fs::remove_file(with_suffix(path, ".new"));
+    }
+}

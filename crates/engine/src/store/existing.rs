@@ -1,0 +1,79 @@
+//! What already has the table's name, and whether it may be replaced.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use heapbase_lookup::internal::{HEADER_BYTES, Header, Identity, Unreadable};
+
+use crate::event::Observer;
+use crate::plan::Plan;
+use crate::{Error, Event, Table};
+
+/// An existing table is checked this many positions at a time.
+const CHECK_POSITIONS: u64 = 1 << 27;
+
+/// A state of the table's name from which a run may go on.
+pub enum Existing {
+    Nothing,
+    /// The table that was asked for.
+    Intact,
+    /// That table, but damaged or from before its rules were edited.
+    Stale(String),
+}
+
+/// Not even `force` renames a table over a folder or a device.
+pub fn refuse_special_file(path: &Path) -> Result<(), Error> {
+    let named_as_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    if named_as_folder || path.file_name().is_none() || path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(Error::invalid(format!(
+            "a table needs the name of a regular file, and {path:?} is not one"
+        )));
+    }
+    Ok(())
+}
+
+/// Fails with [`Error::Occupied`] if the file is anything but the table that was asked for.
+pub fn inspect(plan: &Plan, observer: &mut Observer) -> Result<Existing, Error> {
+    let (path, wanted) = (&plan.path, &plan.header);
+    let mut start = Vec::new();
+    match File::open(path).and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut start)) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Existing::Nothing),
+        read => read.map_err(Error::io("read", path))?,
+    };
+    let stale = |why: &str| Ok(Existing::Stale(format!("{} {why}; generating it again", path.display())));
+    let occupied = |reason: String| Err(Error::Occupied { path: path.clone(), reason });
+    let found = match Header::decode(&start) {
+        Ok(found) => found,
+        Err(Unreadable::Damaged(Some(found))) => *found,
+        Err(Unreadable::Damaged(None)) if !start.is_empty() && wanted.encode().starts_with(&start) => {
+            return stale("is cut short");
+        }
+        Err(Unreadable::Damaged(None)) => return occupied("is too damaged to tell what it was".to_owned()),
+        Err(Unreadable::NotATable) => return occupied("is not a heapbase table".to_owned()),
+        Err(Unreadable::Unsupported(what)) => return occupied(what),
+    };
+    let request = |header: &Header| (header.bounds, header.encoding.play, header.encoding.metric);
+    let same_name = |a: &Identity, b: &Identity| a.label() == b.label() && a.built_in == b.built_in;
+    if request(&found) != request(wanted) || !same_name(&found.game, &wanted.game) {
+        let (bounds, play, metric) = request(&found);
+        return occupied(format!("holds another table, {} {bounds} {play} {metric}", found.game.label()));
+    }
+    if found.game != wanted.game {
+        return stale("was made before the rules were edited");
+    }
+    let table = match Table::open(path) {
+        Ok(table) => table,
+        Err(error) => match error.io_kind() {
+            Some(kind) => return Err(Error::io("read", path)(kind.into())),
+            None => return stale("is damaged"),
+        },
+    };
+    for first in (0..found.layout.positions).step_by(CHECK_POSITIONS as usize) {
+        observer.tell(Event::Checking)?;
+        if table.scan(first..found.layout.positions.min(first + CHECK_POSITIONS)).is_err() {
+            return stale("is damaged");
+        }
+    }
+    Ok(Existing::Intact)
+}

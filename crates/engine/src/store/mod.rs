@@ -1,0 +1,14 @@
+//! The files of a run: the unfinished table, its checkpoint, and whatever has the table's name.
+
+pub mod checkpoint;
+mod existing;
+mod partial;
+mod positional;
+mod prefix;
+mod syncer;
+mod writer;
+
+pub use existing::{Existing, inspect, refuse_special_file};
+pub use partial::{Partial, disk_room};
+pub use prefix::Prefix;
+pub use writer::Writer;

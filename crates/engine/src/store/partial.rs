@@ -1,0 +1,167 @@
+//! The unfinished table: `NAME.partial`, locked by the run that writes it.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use heapbase_lookup::internal::{BLOCK_BYTES, Header, Layout};
+
+use super::checkpoint::{Checkpoint, Mark};
+use super::positional::{read_at, write_at};
+use crate::event::Observer;
+use crate::{Error, Event};
+
+const LOCK_POLL: Duration = Duration::from_millis(100);
+/// Finished blocks are checked this many at a time.
+const CHECK_BLOCKS: u64 = 2048;
+
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The bytes that a table at `path` can take: the free space, and what an earlier run reserved.
+pub fn disk_room(path: &Path) -> Result<u64, Error> {
+    let folder = folder_of(path).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    let free = fs4::available_space(folder).map_err(Error::io("find the free space in", folder))?;
+    let reserved =
+        File::open(with_suffix(path, ".partial")).and_then(|file| fs4::FileExt::allocated_size(&file));
+    Ok(free.saturating_add(reserved.unwrap_or(0)))
+}
+
+/// The right to write one table. If it is dropped with no checkpoint to carry on from, the
+/// unfinished file is removed.
+pub struct Partial {
+    pub file: File,
+    pub path: PathBuf,
+    pub checkpoint: PathBuf,
+    table: PathBuf,
+    renamed: bool,
+}
+
+impl Partial {
+    /// Takes the lock, waiting for any run that has it. The lock ends with its process.
+    pub fn lock(table: &Path, observer: &mut Observer) -> Result<Self, Error> {
+        let (path, folder) = (with_suffix(table, ".partial"), folder_of(table));
+        fs::create_dir_all(folder).map_err(Error::io("make the folder", folder))?;
+        loop {
+            let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+            let file = file.map_err(Error::io("write a table in the folder", folder))?;
+            match file.try_lock() {
+                // The run before may have renamed or removed the file between our open and our lock.
+                Ok(()) if !names(&path, &file).map_err(Error::io("lock", &path))? => {}
+                Ok(()) => {
+                    let checkpoint = with_suffix(table, ".checkpoint");
+                    return Ok(Self { file, path, checkpoint, table: table.to_owned(), renamed: false });
+                }
+                Err(TryLockError::WouldBlock) => {
+                    observer.tell(Event::Waiting)?;
+                    std::thread::sleep(LOCK_POLL);
+                }
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path)(cause)),
+            }
+        }
+    }
+
+    /// Finds where to carry on from, and reserves the whole file's space.
+    pub fn prepare(&mut self, header: &Header, afresh: bool, observer: &mut Observer) -> Result<Mark, Error> {
+        let mut mark = Mark::default();
+        if !afresh && self.checkpoint.exists() {
+            match self.recover(header, observer)? {
+                Ok(recovered) => mark = recovered,
+                Err(fault) => {
+                    let reason =
+                        format!("the checkpoint {} {fault}; starting again", self.checkpoint.display());
+                    observer.tell(Event::Discarded { reason: &reason })?;
+                }
+            }
+        }
+        let failed = Error::io("reserve space for", &self.path);
+        if mark.solved == 0 {
+            Checkpoint::remove(&self.checkpoint);
+            // Cutting even an empty file makes ext4 flush all of it on closing.
+            if self.file.metadata().map_err(&failed)?.len() > 0 {
+                self.file.set_len(0).map_err(&failed)?;
+            }
+        }
+        match fs4::FileExt::allocate(&self.file, header.layout.file_bytes) {
+            // Cells are written by system calls, so a full disk is an error there too.
+            Err(cause) if cause.kind() == io::ErrorKind::Unsupported => {}
+            reserved => reserved.map_err(&failed)?,
+        }
+        self.file.set_len(header.layout.file_bytes).map_err(&failed)?;
+        Ok(mark)
+    }
+
+    /// The checkpoint's mark if it, and every cell that it vouches for, holds; else the fault.
+    fn recover(&self, header: &Header, observer: &mut Observer) -> Result<Result<Mark, &'static str>, Error> {
+        let loaded = Checkpoint::load(&self.checkpoint).map_err(Error::io("read", &self.checkpoint))?;
+        let Some(Checkpoint { header: wanted, mark }) = loaded else { return Ok(Err("is damaged")) };
+        if wanted != header.encode() {
+            return Ok(Err("is of another table, or of other rules"));
+        }
+        let (layout, bits) = (header.layout, u64::from(header.encoding.bits));
+        let whole = mark.solved.min(layout.positions) * bits / (8 * BLOCK_BYTES as u64);
+        if mark.solved > layout.positions
+            || mark.tail.len() as u64 + whole * BLOCK_BYTES as u64 != (mark.solved * bits).div_ceil(8)
+        {
+            return Ok(Err("is damaged"));
+        }
+        let failed = Error::io("read", &self.path);
+        if self.file.metadata().map_err(&failed)?.len() != layout.file_bytes {
+            return Ok(Err("vouches for cells that are missing"));
+        }
+        for first in (0..whole).step_by(CHECK_BLOCKS as usize) {
+            let count = CHECK_BLOCKS.min(whole - first) as usize;
+            let cells =
+                read_at(&self.file, count * BLOCK_BYTES, Layout::block_offset(first)).map_err(&failed)?;
+            let stored = read_at(&self.file, count * 4, layout.checksum_offset(first)).map_err(&failed)?;
+            if !cells.chunks(BLOCK_BYTES).flat_map(|block| crc32c::crc32c(block).to_le_bytes()).eq(stored) {
+                return Ok(Err("vouches for cells that are damaged"));
+            }
+            observer.tell(Event::Checking)?;
+        }
+        write_at(&self.file, &mark.tail, Layout::block_offset(whole))
+            .map_err(Error::io("write", &self.path))?;
+        Ok(Ok(mark))
+    }
+
+    /// Writes the header, which makes the file a table, syncs it, and gives it the table's name.
+    pub fn finish(mut self, header: &Header) -> Result<(), Error> {
+        let written = write_at(&self.file, &header.encode(), 0).and_then(|()| self.file.sync_all());
+        written.map_err(Error::io("write", &self.path))?;
+        fs::rename(&self.path, &self.table).map_err(Error::io("put the table at", &self.table))?;
+        self.renamed = true;
+        Checkpoint::remove(&self.checkpoint);
+        if cfg!(unix) {
+            let folder = folder_of(&self.table);
+            File::open(folder).and_then(|folder| folder.sync_all()).map_err(Error::io("sync", folder))?;
+        }
+        Ok(())
+    }
+
+    /// Removes the unfinished file and its checkpoint.
+    pub fn discard(self) {
+        Checkpoint::remove(&self.checkpoint);
+    }
+}
+
+impl Drop for Partial {
+    fn drop(&mut self) {
+        if !self.renamed && !self.checkpoint.exists() {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Whether `path` still leads to `file`.
+fn names(path: &Path, file: &File) -> io::Result<bool> {
+    let held = same_file::Handle::from_file(file.try_clone()?)?;
+    Ok(same_file::Handle::from_path(path).is_ok_and(|named| named == held))
+}

@@ -1,0 +1,33 @@
+//! The finished start of the unfinished table, mapped for the kernels to read.
+//!
+//! Cells are written with system calls and never through the mapping. That spares a page fault
+//! for each 4 KiB written, and makes a full disk an error where it would be a signal.
+
+#![allow(unsafe_code)]
+
+use heapbase_lookup::internal::HEADER_BYTES;
+use memmap2::{MmapOptions, MmapRaw};
+
+use super::Partial;
+use crate::Error;
+
+/// A mapping of the unfinished file, unless the kernel never reads it.
+pub struct Prefix(Option<MmapRaw>);
+
+impl Prefix {
+    pub fn new(partial: &Partial, needed: bool) -> Result<Self, Error> {
+        let map = needed.then(|| MmapOptions::new().map_raw_read_only(&partial.file));
+        map.transpose().map(Self).map_err(Error::io("map", &partial.path))
+    }
+
+    /// The first `length` bytes of cells. They must be written, and not be written again while
+    /// the slice is in use.
+    pub fn bytes(&self, length: u64) -> &[u8] {
+        let Some(map) = &self.0 else { return &[] };
+        assert!(HEADER_BYTES as u64 + length <= map.len() as u64);
+        // SAFETY: the range is within the mapping, which lives as long as `self`. The run's lock
+        // keeps other runs from the file, and the driver, the only caller, asks for no byte that
+        // the writer is about to touch.
+        unsafe { std::slice::from_raw_parts(map.as_ptr().add(HEADER_BYTES), length as usize) }
+    }
+}

@@ -1,0 +1,115 @@
+//! Appends solved cells, and their checksums, to the unfinished table.
+
+use std::io;
+use std::ops::Range;
+use std::thread::Scope;
+
+use heapbase_lookup::internal::{BLOCK_BYTES, HEADER_BYTES, Layout};
+use rayon::prelude::*;
+
+use super::Partial;
+use super::checkpoint::Mark;
+use super::positional::write_at;
+use super::syncer::Syncer;
+use crate::Error;
+use crate::plan::Plan;
+
+/// The fewest blocks worth checksumming on another thread.
+const CHECKSUM_GRAIN: usize = 256;
+
+pub struct Writer<'a> {
+    plan: &'a Plan,
+    partial: &'a Partial,
+    mark: Mark,
+    syncer: Syncer<'a>,
+}
+
+impl<'a> Writer<'a> {
+    /// Carries on from `mark`.
+    pub fn new(
+        scope: &'a Scope<'a, '_>,
+        plan: &'a Plan,
+        partial: &'a Partial,
+        mark: Mark,
+    ) -> Result<Self, Error> {
+        Ok(Self { plan, partial, mark, syncer: Syncer::start(scope, &plan.header, partial)? })
+    }
+
+    /// The positions whose cells are written.
+    pub fn solved(&self) -> u64 {
+        self.mark.solved
+    }
+
+    /// The bytes that hold those cells.
+    pub fn written_bytes(&self) -> u64 {
+        (self.mark.solved * self.bits()).div_ceil(8)
+    }
+
+    fn bits(&self) -> u64 {
+        self.plan.header.encoding.bits.into()
+    }
+
+    /// Appends the cells of `ranks`, laid out in `buffer` as [a kernel](crate::kernels::Kernel::solve)
+    /// leaves them.
+    pub fn append(&mut self, ranks: Range<u64>, buffer: &[u8]) -> Result<(), Error> {
+        if ranks.is_empty() {
+            return Ok(());
+        }
+        let before = self.written_bytes();
+        self.mark = self.write(ranks, buffer).map_err(Error::io("write", &self.partial.path))?;
+        self.syncer.post(self.mark.clone(), self.written_bytes() - before)
+    }
+
+    /// Writes up to the first block boundary, then whole blocks straight from `buffer`, then the rest.
+    fn write(&self, ranks: Range<u64>, buffer: &[u8]) -> io::Result<Mark> {
+        let (layout, bits) = (&self.plan.header.layout, self.bits());
+        let (from, to) = (ranks.start * bits, ranks.end * bits);
+        if self.plan.tuning.disk_bytes.is_some_and(|room| to / 8 > room) {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        let skipped = if bits == 1 { from % 64 / 8 } else { 0 };
+        let bytes = &buffer[skipped as usize..][..(to.div_ceil(8) - from / 8) as usize];
+        let block = from / (8 * BLOCK_BYTES as u64);
+
+        let mut head = self.mark.tail.clone();
+        let kept = !(u8::MAX << (from % 8));
+        let carried = if kept == 0 { 0 } else { head.pop().unwrap_or(0) };
+        let joint = head.len();
+        let (first, later) = bytes.split_at(bytes.len().min(BLOCK_BYTES - joint));
+        head.extend(first);
+        head[joint] = head[joint] & !kept | carried;
+
+        // The blocks that are now whole, and the one that is not.
+        let whole = (to / (8 * BLOCK_BYTES as u64) - block) as usize;
+        let (middle, rest) = later.split_at(whole.saturating_sub(1) * BLOCK_BYTES);
+        let mut tail = if whole == 0 { std::mem::take(&mut head) } else { rest.to_vec() };
+        if let Some(last) = tail.last_mut().filter(|_| to % 8 != 0) {
+            *last &= !(u8::MAX << (to % 8));
+        }
+        let mut last = tail.clone();
+        if ranks.end == layout.positions && !last.is_empty() {
+            last.resize(BLOCK_BYTES, 0);
+        }
+
+        let checksum = |block: &[u8]| crc32c::crc32c(block).to_le_bytes();
+        let mut checksums: Vec<[u8; 4]> = head.chunks_exact(BLOCK_BYTES).map(checksum).collect();
+        checksums.par_extend(middle.par_chunks(BLOCK_BYTES).with_min_len(CHECKSUM_GRAIN).map(checksum));
+        if ranks.end == layout.positions {
+            checksums.extend(last.chunks(BLOCK_BYTES).map(checksum));
+        }
+        // The kernels are reading the bytes before the joint, so those are not written again.
+        let (mut offset, start) = (Layout::block_offset(block), HEADER_BYTES as u64 + from / 8);
+        for part in [&head, middle, &last] {
+            let old = (start.saturating_sub(offset) as usize).min(part.len());
+            write_at(&self.partial.file, &part[old..], offset + old as u64)?;
+            offset += part.len() as u64;
+        }
+        write_at(&self.partial.file, checksums.as_flattened(), layout.checksum_offset(block))?;
+        Ok(Mark { solved: ranks.end, tail })
+    }
+
+    /// Stops syncing in the background; if `save`, after a checkpoint of all that is written.
+    pub fn close(self, save: bool) -> Result<(), Error> {
+        self.syncer.stop(save.then_some(self.mark).filter(|mark| mark.solved > 0))
+    }
+}

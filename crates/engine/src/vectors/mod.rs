@@ -1,0 +1,142 @@
+//! Vector code, chosen at run time.
+//!
+//! A kernel is written once, as a [`Task`] generic over [`Lanes`]. Running it inlines it into a
+//! function compiled for the chosen instructions, where plain loops become vector loops. Only
+//! the selections, which no compiler finds, are written out for each instruction set.
+
+mod portable;
+mod shared;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::{fmt, str::FromStr};
+
+pub use portable::ShiftMask;
+pub use shared::{Shared, atomic_words};
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vectors {
+    /// What every processor of the target has.
+    Portable,
+    /// AVX2 and BMI2.
+    Avx2,
+    /// AVX-512 with VBMI2.
+    Avx512,
+}
+
+impl Vectors {
+    /// Those that this processor can run, the fastest last.
+    pub fn available() -> Vec<Self> {
+        let mut paths = vec![Self::Portable];
+        #[cfg(target_arch = "x86_64")]
+        paths.extend(
+            [x86::Avx2::detect().map(|_| Self::Avx2), x86::Avx512::detect().map(|_| Self::Avx512)]
+                .iter()
+                .flatten(),
+        );
+        paths
+    }
+
+    /// The fastest that this processor can run.
+    pub fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
+    }
+
+    pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
+        #[cfg(target_arch = "x86_64")]
+        match (self, x86::Avx2::detect(), x86::Avx512::detect()) {
+            (Self::Avx512, _, Some(lanes)) => return lanes.run(task),
+            (Self::Avx2, Some(lanes), _) => return lanes.run(task),
+            _ => {}
+        }
+        task.run(portable::Portable)
+    }
+
+    /// Whether [`Lanes::extract`] is a fast instruction.
+    pub(crate) fn extracts_bits(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self != Self::Portable && x86::has_fast_pext();
+        #[cfg(not(target_arch = "x86_64"))]
+        return false;
+    }
+}
+
+impl fmt::Display for Vectors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
+    }
+}
+
+impl FromStr for Vectors {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut all = [Self::Portable, Self::Avx2, Self::Avx512].into_iter();
+        all.find(|path| path.to_string().eq_ignore_ascii_case(text))
+            .ok_or("choose from portable, avx2, avx512")
+    }
+}
+
+/// Work to compile once for each set of instructions. Mark `run`, and all it calls, `inline(always)`.
+pub trait Task {
+    type Output;
+
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+/// The widest window of any [`Lanes`], in cells.
+pub const MAX_WINDOW: usize = 32;
+
+/// The operations that differ between sets of instructions.
+pub trait Lanes: Copy {
+    /// Whether [`Lanes::select`] can skip cells. If not, a mask must be a run of low bits.
+    const SKIPS: bool;
+
+    /// How many cells [`Lanes::select`] looks at.
+    fn window<T: Word>() -> usize;
+
+    /// Moves the cells of `from` that `mask` marks to the start of `to`, in order. Both hold a
+    /// whole window, and the rest of `to` is overwritten with anything.
+    fn select<T: Word>(self, from: &[T], mask: u32, to: &mut [T]);
+
+    /// The bits of `word` that `mask` marks, moved to the low end.
+    fn extract(self, word: u64, mask: u64) -> u64;
+}
+
+/// A margin cell.
+pub trait Word: bytemuck::Pod + Ord + Send + Sync + Into<u32> {
+    const MAX: Self;
+    const WIN: Self;
+
+    /// `value`, cut to this width.
+    fn cut(value: u32) -> Self;
+
+    /// `base + extra - best`, the recurrence, in wrapping arithmetic.
+    fn parent(base: Self, extra: Self, best: Self) -> Self;
+}
+
+macro_rules! word {
+    ($($type:ty),+) => {$(
+        impl Word for $type {
+            const MAX: Self = <$type>::MAX;
+            const WIN: Self = 1 << (<$type>::BITS - 1);
+
+            #[inline(always)]
+            fn cut(value: u32) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn parent(base: Self, extra: Self, best: Self) -> Self {
+                base.wrapping_add(extra).wrapping_sub(best)
+            }
+        }
+    )+};
+}
+
+word!(u8, u16, u32);

@@ -1,0 +1,38 @@
+//! Memory that several threads write at once. Atomics would do, but no loop over them becomes
+//! vector code.
+
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::sync::atomic::AtomicU64;
+
+/// A slice of which each thread touches different items.
+///
+/// Its users are the line kernels. Their threads solve positions that lie on different lines, by
+/// the wavefront's schedule or within one slab, and touch only their own positions' cells and
+/// lines. A join stands between any two uses of one item.
+pub struct Shared<'a, T>(&'a [Cell<T>]);
+
+// SAFETY: as above, no item is touched by two threads without a join between them.
+unsafe impl<T: Send> Sync for Shared<'_, T> {}
+
+impl<'a, T> Shared<'a, T> {
+    pub fn new(items: &'a mut [T]) -> Self {
+        Self(Cell::from_mut(items).as_slice_of_cells())
+    }
+
+    /// `length` items from `start`.
+    #[inline(always)]
+    pub fn run(&self, start: u64, length: usize) -> &[Cell<T>] {
+        &self.0[start as usize..][..length]
+    }
+}
+
+/// The same words, as atomics.
+pub fn atomic_words(words: &mut [u64]) -> &[AtomicU64] {
+    let first = words.as_mut_ptr().cast::<AtomicU64>();
+    assert!(first.is_aligned());
+    // SAFETY: the two types have the same size and values, the alignment is checked, and the
+    // exclusive borrow lasts as long as the result.
+    unsafe { std::slice::from_raw_parts(first, words.len()) }
+}
