@@ -1,0 +1,46 @@
+//! `heapbase games`.
+
+use std::io::Write;
+
+use heapbase_core::internal::CATALOGUE;
+use heapbase_lookup::{BuiltIn, Game, Order};
+use serde_json::json;
+
+use crate::output::{self, Status};
+
+/// List the built-in games, with their rules and default play
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  heapbase games\n  heapbase games --json")]
+pub struct Args {
+    /// Print one JSON object for each game
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Status {
+        let mut out = output::stdout();
+        for entry in &CATALOGUE {
+            let game: BuiltIn = entry.example.parse()?;
+            let (play, order) = (game.default_play(), game.order());
+            if self.json {
+                let object = json!({
+                    "game": entry.usage, "example": entry.example, "default_play": play.name(),
+                    "order": order.name(), "rules": entry.rules,
+                });
+                output::json_line(&mut out, &object)?;
+            } else {
+                let piles = if order == Order::Row { "a row that never rises" } else { "heaps in any order" };
+                writeln!(out, "{} ({play} play by default; {piles})", entry.usage)?;
+                entry
+                    .rules
+                    .split_inclusive(". ")
+                    .try_for_each(|rule| writeln!(out, "    {}", rule.trim_end()))?;
+            }
+        }
+        if !self.json {
+            writeln!(out, "\nWhoever moves last wins under normal play, and loses under misere play.")?;
+        }
+        output::finish(out, true)
+    }
+}

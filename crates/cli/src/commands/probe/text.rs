@@ -1,0 +1,80 @@
+//! An answer in words.
+
+use std::io::{self, Write};
+
+use heapbase_core::internal::{describe_move, spaced};
+use heapbase_lookup::{Metric, Move, Outcome, Value};
+
+use super::Finding;
+use crate::output::counted;
+
+/// The most moves shown unless all are asked for.
+const SHOWN: usize = 5;
+
+/// Who wins and by how much, the best moves, and the line if it was asked for.
+pub fn write_answer(out: &mut impl Write, finding: &Finding, every_move: bool) -> io::Result<()> {
+    let (info, piles) = (finding.info(), spaced(finding.piles));
+    writeln!(
+        out,
+        "{piles} ({}, {} play): the player to move {}.",
+        info.game(),
+        info.play(),
+        verdict(finding.value)
+    )?;
+    if let Some(margin) = finding.value.margin().filter(|&margin| margin > 0) {
+        writeln!(out, "The winner picks up {} from here on.", counted(margin, "counter"))?;
+    }
+    match finding.moves.as_deref() {
+        None => {}
+        Some([]) => writeln!(out, "There is no move.")?,
+        Some(moves) => write_moves(out, finding, moves, every_move)?,
+    }
+    if let Some(line) = finding.line.as_deref().filter(|line| !line.is_empty()) {
+        writeln!(out, "\nBest play:")?;
+        let mut from = finding.piles;
+        for (made, player) in line.iter().zip(["first ", "second"].iter().cycle()) {
+            writeln!(out, "  {player}  {}", words(finding, from, made))?;
+            from = made.to();
+        }
+    }
+    Ok(())
+}
+
+fn write_moves(out: &mut impl Write, finding: &Finding, moves: &[Move], every_move: bool) -> io::Result<()> {
+    let wins = moves.iter().take_while(|made| made.value().outcome() == Outcome::Win).count();
+    let (heading, worth_showing) = match wins {
+        _ if every_move => ("Moves, best first", moves.len()),
+        0 => ("Every move loses. The best", SHOWN.min(moves.len())),
+        1 => ("The winning move", 1),
+        _ => ("Winning moves, best first", SHOWN.min(wins)),
+    };
+    writeln!(out, "\n{heading}:")?;
+    for made in &moves[..worth_showing] {
+        writeln!(out, "  {} ({})", words(finding, finding.piles, made), made.value())?;
+    }
+    if worth_showing < moves.len() {
+        writeln!(
+            out,
+            "--moves lists all {}, of which {wins} win{}.",
+            moves.len(),
+            if wins == 1 { "s" } else { "" }
+        )?;
+    }
+    Ok(())
+}
+
+fn verdict(value: Value) -> String {
+    let outcome = if value.outcome() == Outcome::Win { "wins" } else { "loses" };
+    match (value.metric(), value.amount()) {
+        (Metric::Margin, Some(margin)) => format!("{outcome}, by a margin of {margin}"),
+        (Metric::Remoteness, Some(moves)) => format!("{outcome}, in {}", counted(moves, "move")),
+        (Metric::Grundy, Some(grundy)) => format!("{outcome}; the Grundy value is {grundy}"),
+        _ => outcome.to_owned(),
+    }
+}
+
+fn words(finding: &Finding, from: &[u32], made: &Move) -> String {
+    let action = finding.table.game().map(|game| describe_move(game, from, made.to()));
+    let left = if made.to().iter().all(|&pile| pile == 0) { "nothing".to_owned() } else { spaced(made.to()) };
+    format!("{}, leaving {left}", action.unwrap_or_default())
+}

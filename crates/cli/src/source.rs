@@ -1,0 +1,119 @@
+//! SOURCE: a table file, or a game's name that picks from the table folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use heapbase_core::internal::Index;
+use heapbase_lookup::internal::generate_command;
+use heapbase_lookup::{Bounds, BuiltIn, Error, Folder, Game, Metric, Play, Query, Table};
+
+use crate::output::note;
+
+#[derive(clap::Args)]
+pub struct SourceArgs {
+    /// A table file, or a game's name, which picks a table from the table folder
+    source: PathBuf,
+
+    /// misere or normal [default: the game's own]
+    #[arg(long)]
+    play: Option<Play>,
+
+    /// margin, outcome, remoteness or grundy [default: margin if there is such a table, else any]
+    #[arg(long)]
+    metric: Option<Metric>,
+}
+
+pub enum Source {
+    File(Box<Table>),
+    Game(Folder, Query),
+}
+
+impl SourceArgs {
+    pub fn open(&self, dir: &Path) -> Result<Source> {
+        let Some(name) = self.game_name() else {
+            let table = Table::open(&self.source)?;
+            let (info, path) = (table.info(), self.source.display());
+            ensure!(
+                self.play.is_none_or(|play| play == info.play()),
+                "{path} is a table of {} play",
+                info.play()
+            );
+            ensure!(
+                self.metric.is_none_or(|metric| metric == info.metric()),
+                "{path} is a table of {}",
+                info.metric()
+            );
+            return Ok(Source::File(Box::new(table)));
+        };
+        let query = Query::new(name);
+        let query = self.play.into_iter().fold(query, Query::play);
+        let query = self.metric.into_iter().fold(query, Query::metric);
+        let folder = open_folder(dir)?;
+        if name.parse::<BuiltIn>().is_err() {
+            // Say once that the name is wrong, and not for each line of a batch.
+            folder.find(&query, &[])?;
+        }
+        Ok(Source::Game(folder, query))
+    }
+
+    /// A built-in game's name is never taken for a file's: write `./nim` for that.
+    fn game_name(&self) -> Option<&str> {
+        let text = self.source.to_str()?;
+        let like_a_path = text.contains(std::path::is_separator) || text.to_lowercase().ends_with(".hbt");
+        (text.parse::<BuiltIn>().is_ok() || !(like_a_path || self.source.is_file())).then_some(text)
+    }
+}
+
+impl Source {
+    /// The table to ask about `position`.
+    pub fn table_for(&self, position: &[u32]) -> Result<&Table, Error> {
+        match self {
+            Self::File(table) => Ok(table),
+            Self::Game(folder, query) => folder.find(query, position),
+        }
+    }
+
+    /// The tables to choose from, in order of preference. There is at least one; if there would
+    /// be none, the error says how to generate one, of the box `wanted` if that is known.
+    pub fn tables(&self, wanted: Option<Bounds>) -> Result<Vec<&Table>> {
+        let (folder, query) = match self {
+            Self::File(table) => return Ok(vec![table]),
+            Self::Game(folder, query) => (folder, query),
+        };
+        let tables: Vec<&Table> = folder.matching(query).collect();
+        if tables.is_empty() {
+            let some_box = Bounds::new(self.built_in().and_then(Game::max_piles).unwrap_or(3), 30);
+            let command =
+                wanted.into_iter().chain([some_box]).find_map(|bounds| folder.command_for(query, bounds));
+            let command = command.unwrap_or_default();
+            bail!("{} has no such table; to make one, run for example: {command}", folder.path().display());
+        }
+        Ok(tables)
+    }
+
+    /// The game, if it is built in.
+    pub fn built_in(&self) -> Option<&BuiltIn> {
+        match self {
+            Self::File(table) => table.info().built_in(),
+            Self::Game(_, query) => query.built_in(),
+        }
+    }
+
+    /// The command that generates a table like `table` in another box.
+    pub fn command_for(&self, table: &Table, bounds: Bounds) -> Option<String> {
+        let info = table.info();
+        match self {
+            Self::Game(folder, query) => folder.command_for(query, bounds),
+            Self::File(_) => Index::count(bounds)
+                .and(info.built_in())
+                .map(|game| generate_command(game, bounds, info.play(), info.metric())),
+        }
+    }
+}
+
+/// The table folder, which may not exist yet. Each file that cannot be opened is reported.
+pub fn open_folder(dir: &Path) -> Result<Folder> {
+    let folder = Folder::open_or_empty(dir)?;
+    folder.skipped().iter().for_each(|error| note!("warning: skipped {error}"));
+    Ok(folder)
+}
