@@ -1,0 +1,146 @@
+/* heapbase: exact values and best moves of heap games, from tables made by `heapbase generate`.
+ *
+ * Positions. A position is `count` pile sizes; `piles` may be NULL if `count` is 0. Heaps come in
+ * any order, with or without zeros. A row must not rise, and may end in zeros.
+ *
+ * Errors. A call that can fail returns a status, and ends with `message` and `message_size`: your
+ * buffer for a description in UTF-8, or NULL and 0. It names the file and, where generating a table
+ * helps, the command. It always ends in a NUL, is empty on success, and ends in "..." if it was cut
+ * to fit. A failed call writes nothing else, except where stated. A NULL that is not allowed here
+ * gives HEAPBASE_NULL_POINTER. The library never prints or exits on bad input.
+ *
+ * Threads. There is no global state. Any number of threads may use one source at once, each with
+ * its own outputs. Only heapbase_close must not overlap another call on the same source.
+ *
+ * Memory. All buffers are yours, and none is remembered after a call. An open table's file may be
+ * deleted or generated again, but must not be cut or rewritten in place.
+ *
+ * Later versions keep these functions, numbers and structures as they are. They may add functions,
+ * statuses and metrics.
+ */
+#ifndef HEAPBASE_H
+#define HEAPBASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One of the numbers below. Take any that you do not know as a failure. */
+typedef int32_t heapbase_status;
+
+enum {
+    HEAPBASE_OK = 0,
+    HEAPBASE_NULL_POINTER = 1,     /* A pointer that is needed is NULL. */
+    HEAPBASE_INVALID_REQUEST = 2,  /* A play, metric, count or text makes no sense. */
+    HEAPBASE_BUFFER_TOO_SMALL = 3, /* The moves do not fit; the list says what they need. */
+    HEAPBASE_INTERNAL = 4,         /* A bug in heapbase. */
+    HEAPBASE_IO = 5,               /* A file or folder could not be read. */
+    HEAPBASE_NOT_A_TABLE = 6,      /* The file is something other than a table. */
+    HEAPBASE_DAMAGED = 7,          /* The table is cut short, or fails a checksum. */
+    HEAPBASE_UNSUPPORTED = 8,      /* The table needs a later version of heapbase. */
+    HEAPBASE_OUTSIDE_TABLE = 9,    /* The position lies outside the table, or all in the folder. */
+    HEAPBASE_NO_TABLE = 10,        /* The folder has no table of that game, play and metric. */
+    HEAPBASE_UNKNOWN_GAME = 11,    /* No built-in game, and no table in the folder, has that name. */
+    HEAPBASE_RISING_ROW = 12,      /* The game is played on a row, and this one rises. */
+    HEAPBASE_BAD_POSITION = 13,    /* The game's rules allow no such position. */
+    HEAPBASE_RULES_UNKNOWN = 14,   /* A table of a user's own game has values but no moves. */
+    HEAPBASE_WRONG_GAME = 15,      /* The rules are not those that the table was made from. */
+    HEAPBASE_TOO_MANY_MOVES = 16   /* Over 2,000,000 moves, or 32,000,000 piles in them. */
+};
+
+enum {
+    HEAPBASE_LOSS = 0,
+    HEAPBASE_WIN = 1
+};
+
+enum {
+    HEAPBASE_PLAY_DEFAULT = 0, /* The game's own. */
+    HEAPBASE_PLAY_MISERE = 1,  /* Whoever moves last loses. */
+    HEAPBASE_PLAY_NORMAL = 2   /* Whoever moves last wins. */
+};
+
+enum {
+    HEAPBASE_METRIC_ANY = 0,        /* Margin is preferred, then remoteness, then Grundy values. */
+    HEAPBASE_METRIC_MARGIN = 1,     /* The counters that the winner picks up from here on. */
+    HEAPBASE_METRIC_OUTCOME = 2,    /* Win or loss alone. */
+    HEAPBASE_METRIC_REMOTENESS = 3, /* Moves to the end, the winner hurrying, the loser delaying. */
+    HEAPBASE_METRIC_GRUNDY = 4      /* The Grundy value. */
+};
+
+/* One table, or the tables of one game in a folder. */
+typedef struct heapbase_source heapbase_source;
+
+typedef struct heapbase_value {
+    int32_t outcome; /* HEAPBASE_WIN or HEAPBASE_LOSS, for the player to move. */
+    int32_t metric;  /* What `amount` is. */
+    uint64_t amount; /* The margin, remoteness or Grundy value; 0 in an outcome table. */
+} heapbase_value;
+
+typedef struct heapbase_move {
+    /* The counters taken, from all piles together. */
+    uint64_t take;
+    /* For the player who makes the move. A margin counts this move's take if that player wins, a
+     * remoteness counts this move, and a Grundy value is that of the position left. */
+    heapbase_value value;
+    /* The position left, in the order given; it points into the list's `piles`. An emptied heap
+     * stays as 0, and an emptied pile leaves a row. A later game may leave more piles than it found. */
+    const uint32_t *to;
+    size_t to_count;
+} heapbase_move;
+
+/* Your buffers for some moves. You set the first four fields; a buffer of capacity 0 may be NULL.
+ * A call sets the last two to what the answer takes, both on HEAPBASE_OK and on
+ * HEAPBASE_BUFFER_TOO_SMALL. The position asked about may lie in `piles`. */
+typedef struct heapbase_move_list {
+    heapbase_move *moves;
+    size_t move_capacity;
+    uint32_t *piles;
+    size_t pile_capacity;
+    size_t move_count;
+    size_t pile_count;
+} heapbase_move_list;
+
+/* The library's version, such as "0.1.0". The text is static. */
+const char *heapbase_version(void);
+
+/* A status's stable name, such as "outside_table", or "unknown". The text is static. */
+const char *heapbase_status_name(heapbase_status status);
+
+/* Opens a table file, reading its header alone. On failure `*source` is set to NULL.
+ * A path is any bytes on Unix, and UTF-8 elsewhere. */
+heapbase_status heapbase_open_table(const char *path, heapbase_source **source, char *message,
+                                    size_t message_size);
+
+/* Opens the tables of `game`, such as "nim" or "subtract:1,3,4", that the folder has now. Each
+ * position is answered by the smallest that holds it, so a missing table is reported by the probe.
+ * Files that cannot be opened are passed over. On failure `*source` is set to NULL. */
+heapbase_status heapbase_open_folder(const char *path, const char *game, int32_t play, int32_t metric,
+                                     heapbase_source **source, char *message, size_t message_size);
+
+/* Frees a source. As with free(), NULL is allowed. */
+void heapbase_close(heapbase_source *source);
+
+/* The value of a position. On success it takes no lock and allocates nothing. */
+heapbase_status heapbase_probe(const heapbase_source *source, const uint32_t *piles, size_t count,
+                               heapbase_value *value, char *message, size_t message_size);
+
+/* Every move, best first. Ties go to the smaller take, then to the lesser `to`. */
+heapbase_status heapbase_moves(const heapbase_source *source, const uint32_t *piles, size_t count,
+                               heapbase_move_list *list, char *message, size_t message_size);
+
+/* The first of those moves alone, however many there are; none if the game is over. */
+heapbase_status heapbase_best_move(const heapbase_source *source, const uint32_t *piles, size_t count,
+                                   heapbase_move_list *list, char *message, size_t message_size);
+
+/* The game to its end, each player in turn making the best move. */
+heapbase_status heapbase_best_line(const heapbase_source *source, const uint32_t *piles, size_t count,
+                                   heapbase_move_list *list, char *message, size_t message_size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

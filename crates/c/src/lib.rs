@@ -1,0 +1,7 @@
+//! The C interface to heapbase tables. `include/heapbase.h` declares and documents it.
+
+#[allow(unsafe_code)]
+mod exports;
+mod source;
+mod status;
+mod types;

@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# Tests the C interface on Linux. Needs Rust, a C and a C++ compiler, nm, valgrind and python3.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+root=$PWD
+libraries=$(realpath -m "${CARGO_TARGET_DIR:-target}/debug")
+tables=$root/crates/lookup/tests/conformance
+example=crates/c/examples/best_line.c
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+strict=(-Wall -Wextra -Wpedantic -Wconversion -Werror -g -Icrates/c/include)
+c=("${CC:-cc}" -std=c99 "${strict[@]}")
+cxx=("${CXX:-c++}" -std=c++11 "${strict[@]}" -x c++)
+static=(-x none "$libraries/libheapbase.a" -lpthread -ldl -lm)
+shared=("-L$libraries" -lheapbase "-Wl,-rpath,$libraries")
+checked=(valgrind --quiet --error-exitcode=99 --leak-check=full --show-leak-kinds=all --errors-for-leak-kinds=all)
+
+# The fenced block of docs/c.md in one language.
+documented() {
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" docs/c.md
+}
+
+cargo build --locked -p heapbase-c
+
+echo "== the header declares just what the library exports"
+diff <(grep -oE '\bheapbase_[a-z_]+\(' crates/c/include/heapbase.h | tr -d '(' | sort -u) \
+    <(nm --dynamic --defined-only --just-symbols "$libraries/libheapbase.so" | sort)
+
+echo "== the example of docs/c.md, as C and C++, static and shared"
+diff <(documented c) "$example"
+"${c[@]}" "$example" "${static[@]}" -o "$work/example-c-static"
+"${c[@]}" "$example" "${shared[@]}" -o "$work/example-c-shared"
+"${cxx[@]}" "$example" "${static[@]}" -o "$work/example-cxx-static"
+"${cxx[@]}" "$example" "${shared[@]}" -o "$work/example-cxx-shared"
+for program in "$work"/example-*; do
+    "${checked[@]}" "$program" "$tables" | diff <(documented text) -
+done
+
+echo "== pointers, buffers and threads"
+"${c[@]}" crates/c/tests/contract.c "${shared[@]}" -lpthread -o "$work/contract"
+(cd "$tables" && "${checked[@]}" "$work/contract")
+
+echo "== the conformance cases"
+"${c[@]}" crates/c/tests/probe.c "${shared[@]}" -o "$work/probe"
+python3 crates/c/tests/conformance.py "$work/probe"
