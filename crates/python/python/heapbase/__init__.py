@@ -1,0 +1,27 @@
+"""Exact values and best moves of heap games, from tablebases.
+
+Make a table with `generate`, or open a `Table` or a `Folder` of them:
+
+    table = heapbase.generate("nim", piles=3, height=30)
+    table.probe([14, 11, 5])    # Value(outcome='loss', margin=6)
+    table.best_move([11, 5])    # Move(take=6, to=(5, 5), ...)
+"""
+
+from heapbase._errors import BadTableError, Error, FileError, NotCoveredError, PositionError, RequestError
+from heapbase._native import Folder, Move, Table, Value, Values, generate
+from heapbase._native import __version__ as __version__
+
+__all__ = [
+    "BadTableError",
+    "Error",
+    "FileError",
+    "Folder",
+    "Move",
+    "NotCoveredError",
+    "PositionError",
+    "RequestError",
+    "Table",
+    "Value",
+    "Values",
+    "generate",
+]

@@ -1,0 +1,73 @@
+"""The exceptions, and which of them each code gets."""
+
+
+class Error(Exception):
+    """The base of heapbase's exceptions.
+
+    Attributes:
+        code: A stable name for the cause, such as "outside_table".
+        generate: The `heapbase generate` command that makes the missing or damaged table, or None.
+        index: The number of the bad row of a batch, or None.
+    """
+
+    __module__ = "heapbase"
+
+    code: str = ""
+    generate: str | None = None
+    index: int | None = None
+
+
+class PositionError(Error, ValueError):
+    """What was given is no position of the game."""
+
+    __module__ = "heapbase"
+
+
+class NotCoveredError(Error, LookupError):
+    """No table at hand holds the position."""
+
+    __module__ = "heapbase"
+
+
+class BadTableError(Error):
+    """The file is damaged, is not a table, or needs a later version of heapbase."""
+
+    __module__ = "heapbase"
+
+
+class FileError(Error, OSError):
+    """A file or folder could not be read or written."""
+
+    __module__ = "heapbase"
+
+
+class RequestError(Error, ValueError):
+    """The request makes no sense, or is past a limit."""
+
+    __module__ = "heapbase"
+
+
+_CLASSES: dict[str, type[Error]] = {
+    "bad_position": PositionError,
+    "line_too_long": PositionError,
+    "rising_row": PositionError,
+    "no_table": NotCoveredError,
+    "outside_table": NotCoveredError,
+    "damaged": BadTableError,
+    "not_a_table": BadTableError,
+    "unsupported": BadTableError,
+    "io": FileError,
+}
+
+
+def exception(code: str, message: str, generate: str | None) -> Error:
+    """The exception for a failure of the compiled module."""
+    error = _CLASSES.get(code, RequestError)(message)
+    error.code, error.generate = code, generate
+    return error
+
+
+def in_row(error: Error, index: int) -> Error:
+    """`error`, as that of row `index` of a batch."""
+    error.args, error.index = (f"row {index}: {error}",), index
+    return error

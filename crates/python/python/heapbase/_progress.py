@@ -1,0 +1,37 @@
+"""The line that `generate(progress=True)` shows."""
+
+import sys
+import time
+from datetime import timedelta
+
+_BAR_WIDTH = 20
+_REDRAW_SECONDS = 0.2
+
+
+class Display:
+    """One line on standard error, redrawn in place in a terminal or a notebook."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._first: tuple[float, int] | None = None
+        self._drawn_at = float("-inf")
+        self._width = 0
+
+    def __call__(self, solved: int, positions: int) -> None:
+        now = time.monotonic()
+        # The rate counts from the first report, which leaves out what earlier runs solved.
+        started, solved_before = self._first = self._first or (now, solved)
+        if solved < positions and now - self._drawn_at < _REDRAW_SECONDS:
+            return
+        bar = "#" * (_BAR_WIDTH * solved // positions)
+        line = f"{self._label} [{bar:-<{_BAR_WIDTH}}] {100 * solved // positions}% of {positions:,}"
+        if solved_before < solved < positions:
+            left = (now - started) * (positions - solved) / (solved - solved_before)
+            line += f", {timedelta(seconds=round(left))} left"
+        print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
+        self._drawn_at, self._width = now, len(line)
+
+    def close(self) -> None:
+        """Ends the line, if one was drawn."""
+        if self._width:
+            print(file=sys.stderr, flush=True)
