@@ -24,15 +24,10 @@ pub fn fingerprint(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
     let mut children = Vec::new();
     for rank in sample(index.positions()) {
         let cursor = index.cursor(rank);
-        let mut breach = None;
         children.clear();
-        game.moves(cursor.position(), &mut |child| match ranker.rank(cursor.position(), rank, child) {
-            Ok(child) => children.push(child),
-            Err(found) => _ = breach.get_or_insert(found),
-        });
-        if let Some(breach) = breach {
-            return Err(breach);
-        }
+        ranker.start(cursor.position(), rank);
+        game.moves(cursor.position(), &mut |child| children.extend(ranker.rank(child)));
+        ranker.verdict()?;
         children.sort_unstable();
         children.dedup();
         digest = children.iter().chain([&rank]).fold(digest, |digest, rank| mix(digest ^ rank));

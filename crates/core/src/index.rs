@@ -81,6 +81,13 @@ impl Index {
         }
     }
 
+    /// The weights of the `j`th largest pile, for `j` from 1.
+    #[inline]
+    pub fn weights_of(&self, j: usize) -> &[u64] {
+        let stride = self.height() as usize + 1;
+        &self.weights[(j - 1) * stride..][..stride]
+    }
+
     /// S(k, h): the positions in a box of `k` piles and height `h`, which must fit within this one.
     #[inline]
     pub fn size(&self, k: usize, h: u32) -> u64 {

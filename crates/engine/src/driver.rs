@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use heapbase_lookup::internal::HEADER_BYTES;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::event::Observer;
@@ -61,6 +62,15 @@ pub fn run(
     }
 }
 
+/// The end of a stage of at most `length` cells, if possible at a huge page of the file. Linux then
+/// caches and maps the table in huge pages, and the kernels' many streams fit the TLB.
+fn stage_end(start: u64, length: u64, bits: u64) -> u64 {
+    const PAGE_BITS: u64 = 8 * (2 << 20);
+    let header_bits = 8 * HEADER_BYTES as u64;
+    let page = (header_bits + (start + length) * bits) / PAGE_BITS * PAGE_BITS;
+    Some(page.saturating_sub(header_bits) / bits).filter(|&end| end > start).unwrap_or(start + length)
+}
+
 struct Run<'a, 'k> {
     plan: &'a Plan,
     pool: &'a ThreadPool,
@@ -95,7 +105,8 @@ impl Run<'_, '_> {
 
         while unwritten.end < positions && result.is_ok() {
             let start = unwritten.end;
-            let stage = start..positions.min(start + length).min(self.kernel.stage_limit(start));
+            let stage =
+                start..positions.min(stage_end(start, length, bits)).min(self.kernel.stage_limit(start));
             let started = Instant::now();
             self.pool.install(|| {
                 // A byte that holds some finished one-bit cells is written again with the rest, so
@@ -112,7 +123,7 @@ impl Run<'_, '_> {
                 );
                 solved.map_err(|breach| Error::breach(*breach)).and(written)
             })?;
-            if stage.end - start == length || started.elapsed() > STAGE_TIME {
+            if stage.end == stage_end(start, length, bits) || started.elapsed() > STAGE_TIME {
                 let scale = (STAGE_TIME.as_secs_f64() / started.elapsed().as_secs_f64()).min(2.0);
                 length = ((length as f64 * scale) as u64).clamp(1, longest);
             }

@@ -19,15 +19,13 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-/// At least 57 bits of `bytes` from bit `start`, with zeros past the end.
+/// The eight bytes from `at`, with zeros past the end.
 #[inline(always)]
-pub fn window(bytes: &[u8], start: u64) -> u64 {
-    let at = (start / 8) as usize;
-    let word = match bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
+pub fn load(bytes: &[u8], at: usize) -> u64 {
+    match bytes.first_chunk::<8>().filter(|_| at <= bytes.len() - 8).and_then(|_| bytes[at..].first_chunk()) {
         Some(whole) => u64::from_le_bytes(*whole),
         None => last_bytes(bytes, at),
-    };
-    word >> (start % 8)
+    }
 }
 
 #[cold]
@@ -38,7 +36,8 @@ fn last_bytes(bytes: &[u8], at: usize) -> u64 {
 /// The 64 bits of `bytes` from bit `start`, with zeros past the end.
 #[inline(always)]
 pub fn word_at(bytes: &[u8], start: u64) -> u64 {
-    window(bytes, start) | window(bytes, start + 32) << 32
+    let (at, shift) = ((start / 8) as usize, start % 8);
+    load(bytes, at) >> shift | load(bytes, at + 1) << (8 - shift)
 }
 
 /// The offsets of the losses among the finished cells of `ranks`.

@@ -44,30 +44,19 @@ impl<'a> General<'a> {
         finished: &[u8],
         start: u64,
         ranks: Range<u64>,
-        mut rule: impl Rule,
+        rule: impl Rule,
     ) -> Result<(), Box<Breach>> {
         let (index, encoding, stage) = (&self.plan.index, self.plan.header.encoding, &self.stage[..]);
-        let mut ranker = ChildRanker::new(index, self.plan.header.game.order);
+        let ranker = ChildRanker::new(index, self.plan.header.game.order);
+        let mut children = Children { ranker, rule, finished, stage, start };
         let mut cursor = index.cursor(ranks.start);
-        let mut breach = None;
         for rank in ranks {
             let position = cursor.position();
-            let mut moved = false;
-            self.game.moves(position, &mut |child| match ranker.rank(position, rank, child) {
-                Ok(child) => {
-                    moved = true;
-                    rule.see(match child.checked_sub(start) {
-                        Some(offset) => stage[offset as usize].load(Relaxed),
-                        None => read_cell(finished, BITS, child),
-                    });
-                }
-                Err(found) => _ = breach.get_or_insert(found),
-            });
-            if let Some(breach) = breach {
-                return Err(breach);
-            }
+            children.ranker.start(position, rank);
+            self.game.moves(position, &mut |child| children.see::<BITS>(child));
+            children.ranker.verdict()?;
             let total = position.iter().sum();
-            let cell = if moved { rule.conclude(total) } else { encoding.terminal(total) };
+            let cell = children.rule.conclude(total).unwrap_or_else(|| encoding.terminal(total));
             stage[(rank - start) as usize].store(cell, Relaxed);
             cursor.advance();
         }
@@ -132,12 +121,32 @@ impl Kernel for General<'_> {
     }
 }
 
+/// All that the sink needs, behind one pointer.
+struct Children<'a, R> {
+    ranker: ChildRanker<'a>,
+    rule: R,
+    finished: &'a [u8],
+    stage: &'a [AtomicU32],
+    start: u64,
+}
+
+impl<R: Rule> Children<'_, R> {
+    #[inline(always)]
+    fn see<const BITS: u32>(&mut self, child: &[u32]) {
+        let Some(rank) = self.ranker.rank(child) else { return };
+        self.rule.see(match self.stage.get(rank.wrapping_sub(self.start) as usize) {
+            Some(cell) => cell.load(Relaxed),
+            None => read_cell(self.finished, BITS, rank),
+        });
+    }
+}
+
 /// Derives a cell from those of the children.
 trait Rule {
     fn see(&mut self, child: u32);
 
-    /// The cell of a position that has a move. The rule is then ready for the next position.
-    fn conclude(&mut self, total: u32) -> u32;
+    /// The position's cell, or `None` if it had no child. The rule is then ready for the next.
+    fn conclude(&mut self, total: u32) -> Option<u32>;
 }
 
 /// Margin, and outcome, which is margin with nothing counted.
@@ -153,27 +162,28 @@ impl Rule for Least {
         self.least = self.least.min(child);
     }
 
-    fn conclude(&mut self, total: u32) -> u32 {
-        self.win + self.counted * total - std::mem::replace(&mut self.least, u32::MAX)
+    fn conclude(&mut self, total: u32) -> Option<u32> {
+        let least = std::mem::replace(&mut self.least, u32::MAX);
+        (least < u32::MAX).then(|| self.win + self.counted * total - least)
     }
 }
 
 struct Remoteness {
     /// The parity of a loss's remoteness.
     lost: u32,
-    /// The least key: a lost child's remoteness, or a won child's complement.
+    /// The least key: a lost child's remoteness, or a won child's counted down from the top.
     best: u32,
 }
 
 impl Rule for Remoteness {
     #[inline(always)]
     fn see(&mut self, child: u32) {
-        self.best = self.best.min(child ^ ((child ^ self.lost) & 1).wrapping_neg());
+        self.best = self.best.min(if child % 2 == self.lost { child } else { u32::MAX - 1 - child });
     }
 
-    fn conclude(&mut self, _: u32) -> u32 {
+    fn conclude(&mut self, _: u32) -> Option<u32> {
         let best = std::mem::replace(&mut self.best, u32::MAX);
-        1 + best.min(!best)
+        (best < u32::MAX).then(|| 1 + best.min(u32::MAX - 1 - best))
     }
 }
 
@@ -182,6 +192,7 @@ struct Grundy {
     /// For each value, one more than the number of the last position with a child of that value.
     seen: Vec<u32>,
     position: u32,
+    moved: bool,
 }
 
 impl Rule for Grundy {
@@ -191,10 +202,12 @@ impl Rule for Grundy {
             self.seen.resize(2 * child as usize + 64, 0);
         }
         self.seen[child as usize] = self.position + 1;
+        self.moved = true;
     }
 
-    fn conclude(&mut self, _: u32) -> u32 {
+    fn conclude(&mut self, _: u32) -> Option<u32> {
         self.position += 1;
-        self.seen.iter().take_while(|&&seen| seen == self.position).count() as u32
+        let unseen = self.seen.iter().take_while(|&&seen| seen == self.position).count();
+        std::mem::take(&mut self.moved).then_some(unseen as u32)
     }
 }

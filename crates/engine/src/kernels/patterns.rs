@@ -12,15 +12,20 @@ use std::sync::OnceLock;
 
 use heapbase_core::internal::{Block, Blocks, Index};
 
-/// The cells that `mask` marks, `step` cells after the window before.
+/// The cells that `mask` marks, `step` cells after the window before, of which the first is child
+/// number `to`. A kernel stores what it needs of this.
 ///
 /// Steps are relative because offsets pass 2^32 from 18x18 on. A gap that long takes several
 /// windows with empty masks.
 #[derive(Clone, Copy, Debug)]
-pub struct Window<M> {
+pub struct Window {
     pub step: u32,
-    pub mask: M,
+    pub to: u32,
+    pub mask: u64,
 }
+
+/// The longest step. It is a whole number of bytes of one-bit cells.
+const MAX_STEP: u32 = 1 << 31;
 
 /// The windows that a kernel can use.
 #[derive(Clone, Copy)]
@@ -29,12 +34,14 @@ pub struct Format {
     pub width: u64,
     /// Whether a mask may have gaps.
     pub skips: bool,
+    /// Every window starts at a multiple of this.
+    pub alignment: u64,
     /// No window's output crosses a multiple of this.
     pub boundary: u64,
 }
 
 /// For each varying pile, the windows of one move.
-type Selections<M> = Vec<Vec<Window<M>>>;
+type Selections<M> = Vec<Vec<M>>;
 
 pub struct Patterns<'a, M> {
     pub blocks: Blocks<'a>,
@@ -51,14 +58,13 @@ impl<'a, M> Patterns<'a, M> {
     /// The selection for each of the block's varying piles. Each may go on past the block's end.
     /// `format` and `prepare` must be the same in every call.
     #[inline(always)]
-    pub fn of(&self, block: &Block, amount: u32, format: Format, prepare: fn(u64) -> M) -> &[Vec<Window<M>>] {
+    pub fn of(&self, block: &Block, amount: u32, format: Format, prepare: fn(Window) -> M) -> &[Vec<M>] {
         let index = self.blocks.index();
         let selections =
             self.selections[(block.rise * index.height() + amount - 1) as usize].get_or_init(|| {
                 let free = self.blocks.max_free(block.rise).min(index.piles() - 1);
-                let prepared = |window: Window<u64>| Window { step: window.step, mask: prepare(window.mask) };
                 let of_pile = |pile| {
-                    windows(index, free, block.rise, Move { pile, amount }, format).into_iter().map(prepared)
+                    windows(index, free, block.rise, Move { pile, amount }, format).into_iter().map(prepare)
                 };
                 (0..free).map(|pile| of_pile(pile).collect()).collect()
             });
@@ -72,20 +78,21 @@ struct Move {
     amount: u32,
 }
 
-fn windows(index: &Index, free: usize, rise: u32, made: Move, format: Format) -> Vec<Window<u64>> {
-    let mut windows: Vec<Window<u64>> = Vec::new();
+fn windows(index: &Index, free: usize, rise: u32, made: Move, format: Format) -> Vec<Window> {
+    let mut windows: Vec<Window> = Vec::new();
     // Where the last window starts, where the last run ended, and how many cells are selected.
     let (mut start, mut end, mut selected) = (0, 0, 0);
     runs(index, free, rise, made, 0, &mut |mut from, mut length| {
         while length > 0 {
             let fits = from < start + format.width && (format.skips || from == end);
             if !fits || selected % format.boundary == 0 {
-                while from - start > u32::MAX.into() {
-                    windows.push(Window { step: u32::MAX, mask: 0 });
-                    start += u64::from(u32::MAX);
+                let (next, to) = (from - from % format.alignment, selected as u32);
+                while next - start > MAX_STEP.into() {
+                    windows.push(Window { step: MAX_STEP, to, mask: 0 });
+                    start += u64::from(MAX_STEP);
                 }
-                windows.push(Window { step: (from - start) as u32, mask: 0 });
-                start = from;
+                windows.push(Window { step: (next - start) as u32, to, mask: 0 });
+                start = next;
             }
             let count =
                 length.min(start + format.width - from).min(format.boundary - selected % format.boundary);
@@ -122,7 +129,7 @@ mod tests {
         let index = Index::new(Bounds::new(20, 20)).unwrap();
         let block = Index::new(Bounds::new(free as u32, rise)).unwrap();
         for pile in 0..free {
-            let format = Format { width: 56, skips: true, boundary: 64 };
+            let format = Format { width: 56, skips: true, alignment: 8, boundary: 64 };
             let mut start = 0;
             let mut selected = Vec::new();
             for window in windows(&index, free, rise, Move { pile, amount }, format) {

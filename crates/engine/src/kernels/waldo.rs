@@ -21,9 +21,21 @@ const STRIDE: usize = 32;
 /// How many runs are read side by side.
 const GROUP: usize = 4;
 
+/// What this kernel needs of a [`Window`].
+struct CellWindow {
+    step: u32,
+    mask: u32,
+}
+
+impl CellWindow {
+    fn new(window: Window) -> Self {
+        Self { step: window.step, mask: window.mask as u32 }
+    }
+}
+
 pub struct Waldo<'a, T> {
     plan: &'a Plan,
-    patterns: Patterns<'a, u32>,
+    patterns: Patterns<'a, CellWindow>,
     totals: Totals<T>,
 }
 
@@ -92,19 +104,21 @@ struct Scratch<T> {
     best: Vec<T>,
     /// The ranks at which runs of children start.
     runs: Vec<usize>,
+    /// The ranks of the blocks that children are selected from.
+    larger: Vec<usize>,
     gathered: [Vec<T>; 2],
 }
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self { best: Vec::new(), runs: Vec::new(), gathered: Default::default() }
+        Self { best: Vec::new(), runs: Vec::new(), larger: Vec::new(), gathered: Default::default() }
     }
 }
 
 impl<T: Word> Share<'_, T> {
     #[inline(always)]
     fn find_best_children<L: Lanes>(&self, lanes: L, block: &Block, scratch: &mut Scratch<T>) {
-        let Scratch { best, runs, gathered } = scratch;
+        let Scratch { best, runs, larger, gathered } = scratch;
         let (index, finished) = (&self.kernel.plan.index, self.finished);
         let (length, padded) = (block.part.end, block.part.end.next_multiple_of(STRIDE));
         best.clear();
@@ -115,14 +129,26 @@ impl<T: Word> Share<'_, T> {
         let [first, second] = gathered;
 
         runs.clear();
-        let format = Format { width: L::window::<T>() as u64, skips: L::SKIPS, boundary: u64::MAX };
+        larger.clear();
         for amount in 1..=self.slab.last {
-            let larger = children(index, block, self.slab.piles, amount, |_, rank| runs.push(rank as usize));
-            let larger = &finished[larger as usize..];
-            for pair in self.kernel.patterns.of(block, amount, format, |mask| mask as u32).chunks(2) {
-                gather(lanes, larger, &pair[0], length, first);
+            larger
+                .push(children(index, block, self.slab.piles, amount, |_, rank| runs.push(rank as usize))
+                    as usize);
+        }
+
+        // Selecting keeps the processor busy and the runs keep memory busy, so each selection
+        // fetches a run, and the cells that the next block will select from.
+        let format =
+            Format { width: L::window::<T>() as u64, skips: L::SKIPS, alignment: 1, boundary: u64::MAX };
+        let mut coming = runs.iter().cycle().map(|&start| finished.as_ptr().wrapping_add(start));
+        for (amount, &start) in (1..).zip(larger.iter()) {
+            let next = index.size(block.free, block.rise + amount) as usize;
+            let larger = &finished[start..];
+            for pair in self.kernel.patterns.of(block, amount, format, CellWindow::new).chunks(2) {
+                let mut ahead = || (coming.next().unwrap_or(finished.as_ptr()), next);
+                gather(lanes, larger, &pair[0], length, first, ahead());
                 if let Some(windows) = pair.get(1) {
-                    gather(lanes, larger, windows, length, second);
+                    gather(lanes, larger, windows, length, second, ahead());
                     lower(best, [first, second]);
                 } else {
                     lower(best, [first]);
@@ -160,13 +186,22 @@ fn lower<T: Word, const N: usize>(best: &mut [T], runs: [&[T]; N]) {
 
 /// Puts the first `length` cells that `windows` select from `larger` at the start of `run`.
 #[inline(always)]
-fn gather<L: Lanes, T: Word>(lanes: L, larger: &[T], windows: &[Window<u32>], length: usize, run: &mut [T]) {
+fn gather<L: Lanes, T: Word>(
+    lanes: L,
+    larger: &[T],
+    windows: &[CellWindow],
+    length: usize,
+    run: &mut [T],
+    (coming, next): (*const T, usize),
+) {
     let width = L::window::<T>();
     let run = &mut run[..length + width];
     let (mut from, mut to) = (0, 0);
     for window in windows {
         from += window.step as usize;
         let Some(room) = run.get_mut(to..to + width).filter(|_| to < length) else { return };
+        lanes.prefetch(coming.wrapping_add(to));
+        lanes.prefetch(larger.as_ptr().wrapping_add(from + next));
         match larger.get(from..from + width) {
             Some(cells) => lanes.select(cells, window.mask, room),
             None => select_at_end(&larger[from..], window.mask, room),

@@ -12,7 +12,7 @@ use heapbase_core::internal::{Block, Breach};
 use rayon::prelude::*;
 
 use super::Kernel;
-use super::bits::{low_bits, window, word_at};
+use super::bits::{load, low_bits, word_at};
 use super::patterns::{Format, Patterns, Window};
 use super::waldo_slabs::{Slab, children, share};
 use crate::plan::Plan;
@@ -20,15 +20,15 @@ use crate::vectors::{Lanes, ShiftMask, Task};
 
 const BLOCK: usize = 16_384;
 const GRAIN: u64 = 262_144;
-/// A window is one load from any bit, and lands in one word.
-const FORMAT: Format = Format { width: 57, skips: true, boundary: 64 };
+/// A window is one load, shifted by less than a byte, and lands in one word.
+const FORMAT: Format = Format { width: 57, skips: true, alignment: 8, boundary: 64 };
 
 pub fn kernel(plan: &Plan) -> Box<dyn Kernel + '_> {
-    let (index, block) = (&plan.index, plan.tuning.block.unwrap_or(BLOCK));
+    let (index, block) = (&plan.index, plan.tuning.block.unwrap_or(BLOCK).min(1 << 20));
     if plan.vectors.extracts_bits() {
         Box::new(WaldoBits::<u64> { plan, patterns: Patterns::new(index, block) })
     } else {
-        Box::new(WaldoBits::<(ShiftMask, u8)> { plan, patterns: Patterns::new(index, block) })
+        Box::new(WaldoBits::<ShiftMask> { plan, patterns: Patterns::new(index, block) })
     }
 }
 
@@ -36,8 +36,8 @@ pub fn kernel(plan: &Plan) -> Box<dyn Kernel + '_> {
 trait Mask: Send + Sync {
     fn prepare(mask: u64) -> Self;
 
-    /// The marked bits of `word` at the low end, and how many they are.
-    fn extract<L: Lanes>(&self, lanes: L, word: u64) -> (u64, usize);
+    /// The marked bits of `word`, at the low end.
+    fn extract<L: Lanes>(&self, lanes: L, word: u64) -> u64;
 }
 
 impl Mask for u64 {
@@ -46,25 +46,39 @@ impl Mask for u64 {
     }
 
     #[inline(always)]
-    fn extract<L: Lanes>(&self, lanes: L, word: u64) -> (u64, usize) {
-        (lanes.extract(word, *self), self.count_ones() as usize)
+    fn extract<L: Lanes>(&self, lanes: L, word: u64) -> u64 {
+        lanes.extract(word, *self)
     }
 }
 
-impl Mask for (ShiftMask, u8) {
+impl Mask for ShiftMask {
     fn prepare(mask: u64) -> Self {
-        (ShiftMask::new(mask), mask.count_ones() as u8)
+        Self::new(mask)
     }
 
     #[inline(always)]
-    fn extract<L: Lanes>(&self, _: L, word: u64) -> (u64, usize) {
-        (self.0.extract(word), self.1.into())
+    fn extract<L: Lanes>(&self, _: L, word: u64) -> u64 {
+        self.extract(word)
+    }
+}
+
+/// A [`Window`], with all that does not depend on the block's place worked out.
+struct BitWindow<M> {
+    step_bytes: u32,
+    word: u16,
+    shift: u8,
+    mask: M,
+}
+
+impl<M: Mask> BitWindow<M> {
+    fn new(Window { step, to, mask }: Window) -> Self {
+        Self { step_bytes: step / 8, word: (to / 64) as u16, shift: (to % 64) as u8, mask: M::prepare(mask) }
     }
 }
 
 struct WaldoBits<'a, M> {
     plan: &'a Plan,
-    patterns: Patterns<'a, M>,
+    patterns: Patterns<'a, BitWindow<M>>,
 }
 
 impl<M: Mask> Kernel for WaldoBits<'_, M> {
@@ -131,12 +145,13 @@ impl<M: Mask> Share<'_, M> {
     fn find_wins<L: Lanes>(&self, lanes: L, block: &Block, wins: &mut Vec<u64>, runs: &mut Vec<u64>) {
         let index = &self.kernel.plan.index;
         wins.clear();
-        wins.resize(block.part.end.div_ceil(64).next_multiple_of(8), 0);
+        let words = block.part.end.div_ceil(64);
+        wins.resize(words.next_multiple_of(8), 0);
         runs.clear();
         for amount in 1..=self.slab.last {
             let larger = children(index, block, self.slab.piles, amount, |_, rank| runs.push(rank));
-            for windows in self.kernel.patterns.of(block, amount, FORMAT, M::prepare) {
-                add_selection(lanes, wins, block.part.end, self.finished, larger, windows);
+            for windows in self.kernel.patterns.of(block, amount, FORMAT, BitWindow::new) {
+                add_selection(lanes, &mut wins[..words], self.finished, larger, windows);
             }
         }
         for &start in runs.iter() {
@@ -156,33 +171,25 @@ fn add_run(wins: &mut [u64], finished: &[u8], start: u64) {
             .for_each(|(wins, start)| *wins |= !word_at(finished, start));
     };
     // Two loads a byte apart cover the 64 bits, and agree where they overlap.
-    let (low, high) = (bytes.as_chunks::<64>().0, bytes[1..].as_chunks::<64>().0);
-    for ((wins, low), high) in wins.as_chunks_mut::<8>().0.iter_mut().zip(low).zip(high) {
-        let (low, high): ([u64; 8], [u64; 8]) = (bytemuck::cast(*low), bytemuck::cast(*high));
-        for lane in 0..8 {
-            wins[lane] |= !(low[lane] >> shift | high[lane] << (8 - shift));
-        }
+    let (low, high) = (bytes.as_chunks().0, bytes[1..].as_chunks().0);
+    for ((wins, &low), &high) in wins.iter_mut().zip(low).zip(high) {
+        *wins |= !(u64::from_le_bytes(low) >> shift | u64::from_le_bytes(high) << (8 - shift));
     }
 }
 
-/// The same for the first `length` children that `windows` select from bit `from` on.
+/// The same for the children that `windows` select from bit `start` on.
 #[inline(always)]
 fn add_selection<L: Lanes, M: Mask>(
     lanes: L,
     wins: &mut [u64],
-    length: usize,
     finished: &[u8],
-    mut from: u64,
-    windows: &[Window<M>],
+    start: u64,
+    windows: &[BitWindow<M>],
 ) {
-    let mut to = 0;
-    for Window { step, mask } in windows {
-        if to >= length {
-            return;
-        }
-        from += u64::from(*step);
-        let (lost, count) = mask.extract(lanes, !window(finished, from));
-        wins[to / 64] |= lost << (to % 64);
-        to += count;
+    let (mut at, shift) = ((start / 8) as usize, start % 8);
+    for window in windows {
+        let Some(wins) = wins.get_mut(usize::from(window.word)) else { return };
+        at += window.step_bytes as usize;
+        *wins |= window.mask.extract(lanes, !load(finished, at) >> shift) << window.shift;
     }
 }

@@ -104,6 +104,9 @@ pub trait Lanes: Copy {
     /// whole window, and the rest of `to` is overwritten with anything.
     fn select<T: Word>(self, from: &[T], mask: u32, to: &mut [T]);
 
+    /// Starts to fetch the cache line of `cell`, which need not exist.
+    fn prefetch<T>(self, cell: *const T);
+
     /// The bits of `word` that `mask` marks, moved to the low end.
     fn extract(self, word: u64, mask: u64) -> u64;
 }

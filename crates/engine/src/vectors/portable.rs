@@ -18,6 +18,9 @@ impl Lanes for Portable {
         to.copy_from_slice(from);
     }
 
+    #[inline(always)]
+    fn prefetch<T>(self, _: *const T) {}
+
     fn extract(self, word: u64, mask: u64) -> u64 {
         ShiftMask::new(mask).extract(word)
     }

@@ -110,6 +110,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn prefetch<T>(self, cell: *const T) {
+        // SAFETY: a prefetch reads nothing, and cannot fault at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(cell.cast()) }
+    }
+
+    #[inline(always)]
     fn extract(self, word: u64, mask: u64) -> u64 {
         // SAFETY: `self` shows that the processor has BMI2.
         unsafe { _pext_u64(word, mask) }
@@ -135,6 +141,11 @@ impl Lanes for Avx512 {
                 _ => store(to, _mm512_mask_compress_epi32(load(from), mask as u16, load(from))),
             }
         }
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, cell: *const T) {
+        Avx2(()).prefetch(cell);
     }
 
     #[inline(always)]
