@@ -40,6 +40,10 @@ enum Command {
     Probe(commands::probe::Args),
     List(commands::list::Args),
     Info(commands::info::Args),
+    Stats(commands::stats::Args),
+    Check(commands::check::Args),
+    Verify(commands::verify::Args),
+    Plot(commands::plot::Args),
 
     Games(commands::games::Args),
     Completions(commands::completions::Args),
@@ -53,6 +57,10 @@ fn main() -> ExitCode {
         Command::Probe(args) => args.run(dir),
         Command::List(args) => args.run(dir),
         Command::Info(args) => args.run(),
+        Command::Stats(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Verify(args) => args.run(dir),
+        Command::Plot(args) => args.run(dir),
 
         Command::Games(args) => args.run(),
         Command::Completions(args) => args.run(),

@@ -1,9 +1,9 @@
-//! Runs a generation, showing its progress on standard error and stopping it on Ctrl-C.
+//! Shows the progress of long work on standard error, and stops a generation on Ctrl-C.
 
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use heapbase_core::internal::grouped;
@@ -34,13 +34,13 @@ pub fn generate(request: &Generator) -> anyhow::Result<Generated> {
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
 
-    let mut display = Display { bar: ProgressBar::hidden(), shown: Instant::now(), waiting: false };
+    let mut display = Display::default();
     let generated = request.run_with(|event| {
         display.show(event);
         if STOP.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     IDLE.store(true, Relaxed);
-    display.bar.finish_and_clear();
+    display.meter.iter().for_each(Meter::clear);
     Ok(generated?)
 }
 
@@ -53,49 +53,64 @@ pub fn rate(per_second: f64) -> String {
     }
 }
 
-struct Display {
+/// A bar on a terminal, and elsewhere a plain line now and then.
+pub struct Meter {
     /// Hidden when standard error is no terminal, but it still estimates the rate.
     bar: ProgressBar,
-    shown: Instant,
+    /// When the last plain line was due; `None` on a terminal.
+    shown: Option<Mutex<Instant>>,
+}
+
+impl Meter {
+    pub fn new(positions: u64) -> Self {
+        let shown = (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
+        Self { bar: ProgressBar::new(positions).with_style(style()), shown }
+    }
+
+    pub fn advance_to(&self, done: u64) {
+        self.bar.set_position(done.max(self.bar.position()));
+        let Some(Ok(mut shown)) = self.shown.as_ref().map(Mutex::try_lock) else { return };
+        if shown.elapsed() >= PLAIN_INTERVAL {
+            *shown = Instant::now();
+            let percent = 100.0 * done as f64 / self.bar.length().unwrap_or(done) as f64;
+            note!("{percent:.1}%, {}, {} left", rate(self.bar.per_sec()), HumanDuration(self.bar.eta()));
+        }
+    }
+
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// What is shown of a generation.
+#[derive(Default)]
+struct Display {
+    meter: Option<Meter>,
     waiting: bool,
 }
 
 impl Display {
     fn show(&mut self, event: Event) {
-        match event {
-            Event::Waiting if !std::mem::replace(&mut self.waiting, true) => {
+        match (event, &self.meter) {
+            (Event::Waiting, _) if !std::mem::replace(&mut self.waiting, true) => {
                 note!("another run is generating this file; waiting for it to end");
             }
-            Event::Discarded { reason, .. } => self.bar.suspend(|| note!("{reason}")),
-            Event::Started { path, positions, bytes, .. } => {
+            (Event::Discarded { reason, .. }, _) => note!("{reason}"),
+            (Event::Started { path, positions, bytes, .. }, _) => {
                 let (amount, exact) = (size(bytes as f64), grouped(bytes));
                 note!(
                     "generating {}: {}, {exact} bytes ({amount})",
                     path.display(),
                     counted(positions, "position")
                 );
-                self.bar = ProgressBar::new(positions).with_style(style());
-                self.shown = Instant::now();
+                self.meter = Some(Meter::new(positions));
             }
-            Event::Resumed { solved, .. } => {
-                self.bar.suspend(|| {
-                    note!("resuming from a checkpoint: {} positions are solved", grouped(solved))
-                });
-                self.bar.set_position(solved);
-                self.bar.reset_eta();
+            (Event::Resumed { solved, .. }, Some(Meter { bar, .. })) => {
+                note!("resuming from a checkpoint: {} positions are solved", grouped(solved));
+                bar.set_position(solved);
+                bar.reset_eta();
             }
-            Event::Progress { solved, positions, .. } => {
-                self.bar.set_position(solved);
-                if !std::io::stderr().is_terminal() && self.shown.elapsed() >= PLAIN_INTERVAL {
-                    self.shown = Instant::now();
-                    let percent = 100.0 * solved as f64 / positions as f64;
-                    note!(
-                        "{percent:.1}%, {}, {} left",
-                        rate(self.bar.per_sec()),
-                        HumanDuration(self.bar.eta())
-                    );
-                }
-            }
+            (Event::Progress { solved, .. }, Some(meter)) => meter.advance_to(solved),
             _ => {}
         }
     }

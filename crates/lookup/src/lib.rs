@@ -56,5 +56,5 @@ pub mod internal {
     #[cfg(feature = "internal-json")]
     pub use crate::json::{Answer, BestLine, Failure, Summary};
     pub use crate::moves::{MAX_MOVE_PILES, MAX_MOVES};
-    pub use crate::naming::{file_name, generate_command, quoted};
+    pub use crate::naming::{file_name, generate_command, repair_command};
 }

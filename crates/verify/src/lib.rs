@@ -1,1 +1,23 @@
-//! Proofs of tables.
+//! Proves a table from the rules of its game.
+//!
+//! If every position's value follows from its children's, the whole table is right, by induction.
+//! The proof reads values as any user of `heapbase-lookup` does, and shares no code with the kernels.
+//!
+//! ```
+//! use heapbase_engine::{Bounds, BuiltIn, Generator};
+//! use heapbase_verify::Proof;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let table = Generator::new(&BuiltIn::NIM, Bounds::new(3, 30)).folder(&folder).run()?.open()?;
+//! assert_eq!(Proof::new(&table).run()?, 5456);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod derive;
+mod proof;
+
+/// The claims of the two puzzles, for the `heapbase` command. Outside the compatibility promise.
+#[doc(hidden)]
+pub mod puzzles;
+
+pub use proof::{Error, Proof};

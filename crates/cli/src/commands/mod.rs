@@ -1,8 +1,12 @@
 //! One file for each subcommand.
 
+pub mod check;
 pub mod completions;
 pub mod games;
 pub mod generate;
 pub mod info;
 pub mod list;
+pub mod plot;
 pub mod probe;
+pub mod stats;
+pub mod verify;

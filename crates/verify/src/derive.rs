@@ -1,0 +1,70 @@
+//! A position's value from its children's, by the plain definitions.
+
+use heapbase_core::internal::total;
+use heapbase_lookup::{Error, Game, Metric, Outcome, Play, Table, Value};
+
+/// Derives values in one table.
+pub struct Deriver<'a> {
+    table: &'a Table,
+    game: &'a dyn Game,
+    /// For each move, what it takes (in margin tables) and the value that it leaves.
+    moves: Vec<(u64, Value)>,
+    taken: Vec<bool>,
+}
+
+impl<'a> Deriver<'a> {
+    pub fn new(table: &'a Table) -> Result<Self, Error> {
+        Ok(Self { table, game: table.game()?, moves: Vec::new(), taken: Vec::new() })
+    }
+
+    /// What the value of `position`, largest pile first, must be if its children's are right.
+    pub fn derive(&mut self, position: &[u32]) -> Result<Value, Error> {
+        let (metric, play) = (self.table.info().metric(), self.table.info().play());
+        let counters = total(position);
+        let mut failure = None;
+        self.moves.clear();
+        self.game.moves(position, &mut |child| match self.table.probe(child) {
+            Ok(left) if metric == Metric::Margin => {
+                self.moves.push((counters.saturating_sub(total(child)), left))
+            }
+            Ok(left) => self.moves.push((0, left)),
+            Err(error) => failure = Some(error),
+        });
+        failure.map_or(Ok(()), Err)?;
+
+        let amount = |left: Value| left.amount().unwrap_or(0);
+        let all = || self.moves.iter().map(|&(_, left)| amount(left));
+        let winning = || self.moves.iter().filter(|(_, left)| left.outcome() == Outcome::Loss);
+        let wins = if self.moves.is_empty() { play == Play::Misere } else { winning().next().is_some() };
+        let amount = match (metric, wins) {
+            (Metric::Margin, true) => winning().map(|&(take, left)| take + amount(left)).max(),
+            (Metric::Margin, false) => all().min(),
+            (Metric::Remoteness, true) => winning().map(|&(_, left)| 1 + amount(left)).min(),
+            (Metric::Remoteness, false) => all().max().map(|longest| 1 + longest),
+            (Metric::Grundy, _) if self.moves.is_empty() => Some(wins.into()),
+            (Metric::Grundy, _) => {
+                self.taken.clear();
+                self.taken.resize(self.moves.len() + 1, false);
+                all().for_each(|value| {
+                    self.taken.get_mut(value as usize).into_iter().for_each(|taken| *taken = true)
+                });
+                self.taken.iter().position(|&taken| !taken).map(|least| least as u64)
+            }
+            _ => None,
+        };
+        let amount = u32::try_from(amount.unwrap_or(0)).unwrap_or(u32::MAX);
+        Ok(Value::new(if wins { Outcome::Win } else { Outcome::Loss }, metric, amount))
+    }
+}
+
+/// Whether every power of two occurs an even number of times in the heaps' binary forms.
+pub fn is_balanced(heaps: &[u32]) -> bool {
+    heaps.iter().fold(0, |sum, heap| sum ^ heap) == 0
+}
+
+/// Nim's outcome by C. L. Bouton's rule (1901): a balanced position is a loss, except that under
+/// misère play the reverse holds where no heap exceeds 1.
+pub fn bouton(heaps: &[u32], play: Play) -> Outcome {
+    let reversed = play == Play::Misere && heaps.iter().all(|&heap| heap <= 1);
+    if is_balanced(heaps) == reversed { Outcome::Win } else { Outcome::Loss }
+}
