@@ -1,9 +1,11 @@
 //! Project Euler 260: take the same number from any one, two or three of three heaps.
 
-use heapbase_engine::{Bounds, Game, Generator, Metric, Order, Outcome, Sink};
+use std::{error::Error, path::Path};
+
+use heapbase_engine::{Bounds, Game, Generator, Order, Outcome, Sink};
 use heapbase_lookup::Filter;
 
-struct Stones;
+pub(crate) struct Stones;
 
 impl Game for Stones {
     fn name(&self) -> &str {
@@ -26,13 +28,13 @@ impl Game for Stones {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let table = Generator::new(&Stones, Bounds::new(3, 100)).metric(Metric::Outcome).run()?.open()?;
-    let table = table.with_game(Stones)?;
-    let mut sum = 0;
-    for entry in table.select(Filter::new().outcome(Outcome::Loss)) {
-        sum += entry?.0.iter().sum::<u32>();
-    }
-    println!("the totals of all losses add to {sum}");
+pub(crate) fn sum_of_losses(height: u32, folder: &Path) -> Result<u32, Box<dyn Error>> {
+    let table = Generator::new(&Stones, Bounds::new(3, height)).folder(folder).run()?.open()?;
+    let losses = table.select(Filter::new().outcome(Outcome::Loss));
+    losses.map(|loss| Ok(loss?.0.iter().sum::<u32>())).sum()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("{}", sum_of_losses(100, Path::new("tablebases"))?);
     Ok(())
 }

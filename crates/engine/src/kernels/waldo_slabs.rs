@@ -59,3 +59,35 @@ pub fn children(
 pub fn share(length: u64, threads: usize, grain: u64) -> usize {
     (length / (8 * threads as u64)).max(grain) as usize
 }
+
+#[cfg(test)]
+mod tests {
+    use heapbase_core::internal::{Blocks, mix};
+
+    use super::*;
+    use crate::Bounds;
+
+    #[test]
+    fn children_are_found_more_than_2_to_the_32_away() {
+        let index = Index::new(Bounds::new(20, 20)).unwrap();
+        let (blocks, mut farthest) = (Blocks::new(&index, 4096), 0);
+        for rank in (0..500).map(|seed| mix(seed) % index.positions()) {
+            let slab = Slab::at(&index, rank);
+            assert!(slab.ranks.contains(&rank));
+            let mut walk = blocks.walk(rank..rank + 1, slab.piles - 1);
+            let block = walk.next_block().unwrap();
+            let first = index.cursor(block.start);
+            for amount in 1..=slab.last {
+                let child = |m: usize| {
+                    let lowered = |(j, &pile): (usize, &u32)| if j >= m { pile - amount } else { pile };
+                    index.rank(&first.position().iter().enumerate().map(lowered).collect::<Vec<_>>())
+                };
+                let larger =
+                    children(&index, &block, slab.piles, amount, |m, rank| assert_eq!(rank, child(m)));
+                assert_eq!(larger, child(0));
+                farthest = farthest.max(block.start - larger);
+            }
+        }
+        assert!(farthest > 1 << 32);
+    }
+}

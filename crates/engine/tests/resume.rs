@@ -1,0 +1,201 @@
+//! Runs that are stopped, run out of disk, or meet what another run left. The command's tests
+//! kill real processes.
+
+mod common;
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use common::{bytes, game, request, small};
+use heapbase_engine::internal::{Method, Tuning};
+use heapbase_engine::{BuiltIn, Error, Event, Generator, Metric, Play};
+
+fn stop_after(request: &Generator, positions: u64) {
+    let stopped = request.run_with(|event| match event {
+        Event::Progress { solved, .. } if solved >= positions => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    assert!(matches!(stopped, Err(Error::Interrupted)), "{stopped:?}");
+}
+
+/// Runs to the end. Gives the positions solved, and what was said to be discarded.
+fn finish(request: &Generator) -> (u64, String) {
+    let mut discarded = String::new();
+    let generated = request.run_with(|event| {
+        if let Event::Discarded { reason, .. } = event {
+            discarded += reason;
+        }
+        ControlFlow::Continue(())
+    });
+    (generated.unwrap().solved(), discarded)
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    format!("{}.{suffix}", path.display()).into()
+}
+
+fn flip(path: &Path, at: usize) {
+    let mut bytes = fs::read(path).unwrap();
+    bytes[at] ^= 1;
+    fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn every_kernel_resumes_to_the_same_bytes() {
+    let kernels = [
+        ("nim", (4, 33), None),
+        ("nim", (9, 9), None),
+        ("waldo", (9, 9), None),
+        ("waldo", (3, 70), Some(Method::Lines)),
+        ("chomp", (9, 9), None),
+    ];
+    for (name, size, method) in kernels {
+        for metric in [Metric::Margin, Metric::Outcome] {
+            let (game, folder) = (game(name), tempfile::tempdir().unwrap());
+            let (plain, path) = (request(&game, size, Play::Misere, metric), folder.path().join("t.hbt"));
+            let broken = plain.clone().output(&path).tuning(Tuning { method, ..small(1237) });
+            for (threads, positions) in [(1, 1), (3, 40), (2, 9000), (1, 33_000), (2, 40_000)] {
+                stop_after(&broken.clone().threads(threads), positions);
+                assert!(!path.exists());
+            }
+            let (solved, discarded) = finish(&broken);
+            assert!(
+                (1..27_000).contains(&solved) && discarded.is_empty(),
+                "{name} {metric}: {solved} {discarded}"
+            );
+            assert!(fs::read(&path).unwrap() == bytes(plain), "{name} {size:?} {metric}");
+            assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error_that_loses_nothing() {
+    for game in [BuiltIn::NIM, BuiltIn::WALDO] {
+        let folder = tempfile::tempdir().unwrap();
+        let (plain, path) =
+            (request(&game, (9, 9), Play::Misere, Metric::Margin), folder.path().join("t.hbt"));
+        let error = plain
+            .clone()
+            .output(&path)
+            .tuning(Tuning { disk_bytes: Some(30_000), ..small(1000) })
+            .run()
+            .unwrap_err();
+        assert!(
+            matches!(&error, Error::Io { cause, .. } if cause.kind() == std::io::ErrorKind::StorageFull),
+            "{error}"
+        );
+        assert!(!path.exists());
+        assert!(finish(&plain.clone().output(&path)).0 < 48_620 - 29_000);
+        assert!(fs::read(&path).unwrap() == bytes(plain));
+    }
+}
+
+#[test]
+fn a_checkpoint_that_does_not_hold_is_reported_and_the_run_starts_again() {
+    let plain = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin);
+    type Spoil<'a> = &'a dyn Fn(&Path);
+    let spoils: [(Spoil, &str); 5] = [
+        (&|path| flip(&beside(path, "checkpoint"), 100), "is damaged"),
+        (&|path| fs::write(beside(path, "checkpoint"), "").unwrap(), "is damaged"),
+        (&|path| flip(&beside(path, "partial"), 5000), "cells that are damaged"),
+        (&|path| fs::remove_file(beside(path, "partial")).unwrap(), "cells that are missing"),
+        (&|path| stop_after(&plain.clone().play(Play::Normal).output(path), 20_000), "another table"),
+    ];
+    for (spoil, reason) in spoils {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("t.hbt");
+        stop_after(&plain.clone().output(&path), 20_000);
+        spoil(&path);
+        let (solved, discarded) = finish(&plain.clone().output(&path));
+        assert!(solved == 48_620 && discarded.contains(reason), "{reason}: {discarded}");
+        assert!(fs::read(&path).unwrap() == bytes(plain.clone()));
+    }
+}
+
+#[test]
+fn only_the_same_table_is_replaced_without_force() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hbt");
+    let wanted = request(&BuiltIn::NIM, (3, 30), Play::Misere, Metric::Margin).output(&path);
+    let table = bytes(wanted.clone());
+    let flipped = |at: usize| [&table[..at], &[!table[at]], &table[at + 1..]].concat();
+
+    fs::write(&path, &table).unwrap();
+    assert_eq!(finish(&wanted), (0, String::new()));
+    assert_eq!(finish(&wanted.clone().force(true)).0, 5456);
+    for damaged in [
+        flipped(0),
+        flipped(25),
+        flipped(3000),
+        flipped(9000),
+        flipped(12_295),
+        table[..50].to_vec(),
+        table[..9000].to_vec(),
+    ] {
+        fs::write(&path, damaged).unwrap();
+        assert!(finish(&wanted).1.contains("generating it again"));
+        assert!(fs::read(&path).unwrap() == table);
+    }
+    for other in [b"a thesis".to_vec(), vec![], bytes(wanted.clone().play(Play::Normal))] {
+        fs::write(&path, &other).unwrap();
+        assert!(matches!(wanted.run(), Err(Error::Occupied { .. })));
+        assert!(fs::read(&path).unwrap() == other);
+        wanted.clone().force(true).run().unwrap();
+        assert!(fs::read(&path).unwrap() == table);
+    }
+    assert!(matches!(wanted.output(&folder).force(true).run(), Err(Error::Invalid { .. })));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_open_table_outlives_its_replacement() {
+    let folder = tempfile::tempdir().unwrap();
+    let first =
+        request(&BuiltIn::NIM, (3, 30), Play::Misere, Metric::Margin).output(folder.path().join("t.hbt"));
+    let open = first.run().unwrap().open().unwrap();
+    first.metric(Metric::Outcome).force(true).run().unwrap();
+    open.check().unwrap();
+    assert_eq!(open.probe(&[2, 1, 1]).unwrap().margin(), Some(2));
+}
+
+#[test]
+fn a_second_run_waits_for_the_first_and_keeps_its_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let wanted = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).folder(&folder);
+    let (waiting, is_waiting) = std::sync::mpsc::channel();
+    let second = || {
+        wanted.run_with(|event| {
+            if matches!(event, Event::Waiting) {
+                waiting.send(()).unwrap();
+            }
+            ControlFlow::Continue(())
+        })
+    };
+    std::thread::scope(|scope| {
+        let mut waiter = None;
+        let first = wanted.run_with(|event| {
+            if matches!(event, Event::Started { .. }) {
+                waiter = Some(scope.spawn(second));
+                is_waiting.recv().unwrap();
+            }
+            ControlFlow::Continue(())
+        });
+        assert_eq!((first.unwrap().solved(), waiter.unwrap().join().unwrap().unwrap().solved()), (48_620, 0));
+    });
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn every_version_1_fixture_is_still_written_byte_for_byte() {
+    let folder =
+        heapbase_lookup::Folder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../lookup/tests/fixtures/v1"))
+            .unwrap();
+    for table in folder.tables() {
+        let (info, Some(game)) = (table.info(), table.info().built_in()) else { continue };
+        let written = bytes(Generator::new(game, info.bounds()).play(info.play()).metric(info.metric()));
+        assert!(written == fs::read(table.path().unwrap()).unwrap(), "{info}");
+    }
+}
