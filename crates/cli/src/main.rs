@@ -45,6 +45,7 @@ enum Command {
     Verify(commands::verify::Args),
     Plot(commands::plot::Args),
 
+    Serve(commands::serve::Args),
     Games(commands::games::Args),
     Completions(commands::completions::Args),
 }
@@ -62,6 +63,7 @@ fn main() -> ExitCode {
         Command::Verify(args) => args.run(dir),
         Command::Plot(args) => args.run(dir),
 
+        Command::Serve(args) => args.run(dir),
         Command::Games(args) => args.run(),
         Command::Completions(args) => args.run(),
     };

@@ -1,1 +1,17 @@
-//! The HTTP server.
+//! The HTTP server and the explorer behind `heapbase serve`.
+//!
+//! What is kept for good is the HTTP interface, which `/v1/openapi.json` describes. The Rust items
+//! are for the command alone, and outside the compatibility promise. To look values up from Rust,
+//! use `heapbase-lookup`.
+
+mod api;
+mod assets;
+mod failure;
+mod limits;
+mod reply;
+mod request;
+mod server;
+mod work;
+
+#[doc(hidden)]
+pub use server::Server;

@@ -8,5 +8,6 @@ pub mod info;
 pub mod list;
 pub mod plot;
 pub mod probe;
+pub mod serve;
 pub mod stats;
 pub mod verify;

@@ -1,0 +1,157 @@
+//! The routes, and what each answers.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{Method, Uri};
+use axum::routing::get;
+use heapbase_lookup::internal::{Answer, BestLine, Failure, Summary};
+use heapbase_lookup::{Error, ErrorKind, Folder, Move, Query, Table};
+use serde::Serialize;
+
+use crate::assets;
+use crate::failure::{Paths, Refusal};
+use crate::limits::{BODY_BYTES, LINE_MOVES, LINE_PILES};
+use crate::reply::{Json, json};
+use crate::request::{self, Batch, Question};
+use crate::work::{self, Turns};
+
+type Reply = Result<Json<Bytes>, Refusal>;
+
+struct Api {
+    folder: Folder,
+    paths: Paths,
+    patience: Duration,
+    turns: Turns,
+}
+
+#[derive(Serialize)]
+struct Tables<'a> {
+    tables: Vec<Summary<'a>>,
+}
+
+#[derive(Serialize)]
+struct Results<'a> {
+    results: Vec<Found<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Found<'a> {
+    Answer(Answer<'a>),
+    Failure(Failure),
+}
+
+pub fn router(folder: Folder, paths: Paths, patience: Duration) -> Router {
+    Router::new()
+        .route("/v1/probe", get(probe).post(batch).layer(DefaultBodyLimit::max(BODY_BYTES)))
+        .route("/v1/line", get(line))
+        .route("/v1/tables", get(tables))
+        .route("/v1/openapi.json", get(async || Json(include_str!("openapi.json"))))
+        .merge(assets::router())
+        .fallback(async || Refusal::new("not_found", "there is no such route: see /v1/openapi.json"))
+        .method_not_allowed_fallback(async |method: Method, uri: Uri| {
+            Refusal::new("method_not_allowed", format!("{} does not take {method}", uri.path()))
+        })
+        .with_state(Arc::new(Api { folder, paths, patience, turns: Turns::new() }))
+}
+
+async fn probe(State(api): State<Arc<Api>>, question: Question) -> Reply {
+    let table = api.table_for(&question)?;
+    if work::is_light(table.info(), &question.piles) {
+        return Ok(Json(api.probe(table, &question.piles)?.0.into()));
+    }
+    api.heavily(move |api| api.probe(api.table_for(&question)?, &question.piles)).await
+}
+
+async fn batch(State(api): State<Arc<Api>>, request: Request) -> Reply {
+    let body = request::body(request, api.patience).await?;
+    api.heavily(move |api| api.batch(&Batch::parse(&body)?)).await
+}
+
+async fn line(State(api): State<Arc<Api>>, question: Question) -> Reply {
+    api.heavily(move |api| api.line(api.table_for(&question)?, &question.piles)).await
+}
+
+async fn tables(State(api): State<Arc<Api>>) -> Json {
+    json(&Tables { tables: api.folder.tables().map(Summary).collect() })
+}
+
+impl Api {
+    async fn heavily(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Result<Json, Refusal> + Send + 'static,
+    ) -> Reply {
+        let api = Arc::clone(self);
+        self.turns.run(self.patience, move || work(&api)).await
+    }
+
+    fn refuse(&self, error: Error) -> Refusal {
+        Refusal::of_lookup(error, self.paths)
+    }
+
+    fn table_for(&self, question: &Question) -> Result<&Table, Refusal> {
+        self.folder.find(&question.query, &question.piles).map_err(|error| self.refuse(error))
+    }
+
+    fn answer<'a>(&self, table: &'a Table, piles: &'a [u32]) -> Result<Answer<'a>, Refusal> {
+        let value = table.probe(piles).map_err(|error| self.refuse(error))?;
+        Ok(Answer { info: table.info(), piles, value, moves: None })
+    }
+
+    /// The value is worth having even where the moves cannot be listed.
+    fn probe(&self, table: &Table, piles: &[u32]) -> Result<Json, Refusal> {
+        let moves = match table.moves(piles) {
+            Ok(moves) => Some(moves),
+            Err(error) if matches!(error.kind(), ErrorKind::RulesUnknown | ErrorKind::TooManyMoves) => None,
+            Err(error) => return Err(self.refuse(error)),
+        };
+        Ok(json(&Answer { moves: moves.as_deref(), ..self.answer(table, piles)? }))
+    }
+
+    fn batch(&self, batch: &Batch) -> Result<Json, Refusal> {
+        // Say once that the name is wrong, and not for each position.
+        if let Err(error) = self.folder.find(&batch.query, &[])
+            && error.kind() == ErrorKind::UnknownGame
+        {
+            return Err(self.refuse(error));
+        }
+        let positions: Vec<_> = batch.positions().collect();
+        let results = positions.iter().map(|position| match position {
+            Ok(piles) => self.found(&batch.query, piles),
+            Err(Refusal(failure)) => Found::Failure(failure.clone()),
+        });
+        Ok(json(&Results { results: results.collect() }))
+    }
+
+    fn found<'a>(&'a self, query: &Query, piles: &'a [u32]) -> Found<'a> {
+        let table = self.folder.find(query, piles).map_err(|error| self.refuse(error));
+        match table.and_then(|table| self.answer(table, piles)) {
+            Ok(answer) => Found::Answer(answer),
+            Err(Refusal(failure)) => Found::Failure(failure),
+        }
+    }
+
+    /// [`Table::best_line`] could take hours, as every step weighs every move. This can give up.
+    fn line(&self, table: &Table, piles: &[u32]) -> Result<Json, Refusal> {
+        let (started, most) = (Instant::now(), LINE_MOVES.min(LINE_PILES / piles.len().max(1)));
+        let mut line: Vec<Move> = Vec::new();
+        while let Some(best) =
+            table.best_move(line.last().map_or(piles, Move::to)).map_err(|error| self.refuse(error))?
+        {
+            if line.len() == most || started.elapsed() > self.patience {
+                let error = format!(
+                    "the line has more than {most} moves, or takes more than {:?} to find: \
+                     use heapbase probe --line",
+                    self.patience
+                );
+                return Err(Refusal::new(ErrorKind::TooManyMoves.code(), error));
+            }
+            line.push(best);
+        }
+        Ok(json(&BestLine { answer: self.answer(table, piles)?, line: &line }))
+    }
+}
