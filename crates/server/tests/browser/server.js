@@ -1,0 +1,33 @@
+// The command, with a table folder and a server of its own.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+
+export const { HEAPBASE } = process.env;
+if (!HEAPBASE) throw new Error("HEAPBASE must name the binary: run scripts/test-browser.sh");
+
+/** An empty folder that lasts as long as the test, or the file, that asks for it. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "heapbase-"));
+  after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+export function generate(folder, words) {
+  execFileSync(HEAPBASE, ["generate", ...words.split(" "), "--dir", folder], { stdio: "pipe" });
+}
+
+/** Serves `folder` on a free port, and gives the address. */
+export async function serve(folder, cwd) {
+  const words = ["serve", "--port", "0", "--dir", folder];
+  const server = spawn(HEAPBASE, words, { cwd, stdio: ["ignore", "pipe", "ignore"] });
+  const ended = once(server, "exit");
+  after(() => server.kill() && ended);
+  for await (const url of createInterface(server.stdout)) return url;
+  throw new Error("the server did not start");
+}

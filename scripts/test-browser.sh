@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Checks the explorer's types and style, plays it in headless Chromium, and runs the examples in
+# docs/http.md. Needs Node 20 or later, npm, chromium, curl and jq.
+#
+#   HEAPBASE      the binary to test; by default a debug one is built
+#   CHROMIUM      the browser; by default `chromium` on the PATH
+#   SCREENSHOTS   a folder to save pictures in; docs/images/explorer.png is one of them
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+for tool in node npm "${CHROMIUM:-chromium}" curl jq; do
+    command -v "$tool" >/dev/null || { echo "test-browser.sh needs $tool" >&2; exit 1; }
+done
+if [[ -z ${HEAPBASE:-} ]]; then
+    HEAPBASE=$(cargo build --manifest-path "$root/Cargo.toml" -p heapbase --message-format json-render-diagnostics |
+        jq -r '.executable // empty')
+fi
+HEAPBASE=$(realpath "$(command -v "$HEAPBASE")")
+export HEAPBASE
+if [[ -n ${SCREENSHOTS:-} ]]; then
+    mkdir -p "$SCREENSHOTS"
+    SCREENSHOTS=$(realpath "$SCREENSHOTS")
+fi
+
+cd "$root/crates/server"
+npm ci --ignore-scripts
+npm run lint
+npm test
