@@ -17,8 +17,8 @@ export function showHome(tables) {
     const link = make(
       "a",
       { className: "card", href: addressOf(sampleOf(table)) },
-      make("strong", {}, `${titleOf(table.game)} ${describeBox(table)}`),
-      make("span", {}, describeKind(table)),
+      make("strong", {}, titleOf(table.game)),
+      make("span", {}, `${describeBox(table)}, ${describeKind(table)}`),
       make("span", {}, counted(table.positions, "position")),
     );
     return make("li", {}, link);

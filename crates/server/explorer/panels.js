@@ -59,8 +59,9 @@ function howMuch({ game, answer: { margin, remoteness, grundy }, look }) {
   if (margin !== undefined) {
     const [held, lead] = [game.purse(game.winner), game.purse(game.winner) + margin];
     const ahead = `by ${amount(lead, look)}`;
+    const bare = (/** @type {number} */ count) => figure({ outcome: "win", margin: count }, look);
     if (game.over) return `${ahead}, after the forfeit.`;
-    if (held > 0) return `${ahead}: ${amount(held, look)} in hand, and a margin of ${amount(margin, look)} to come.`;
+    if (held > 0) return `${ahead}: ${bare(held)} in hand, and a margin of ${bare(margin)} to come.`;
     return lead > 0 ? `${ahead}, after the forfeit.` : `${ahead}: the loser can leave nothing to pick up.`;
   }
   if (game.over) return `in ${counted(game.steps.length, "move")}.`;

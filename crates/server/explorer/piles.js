@@ -53,7 +53,9 @@ export function drawPiles(look, piles, opening, isButton) {
     return make("div", { className: "pile" }, count, make("div", { className: "stack" }, ...stack));
   });
   const element = make("div", { className: `piles ${look}` }, ...drawn);
-  element.style.setProperty("--slots", String(Math.min(TALLEST, Math.max(1, ...opening))));
+  const height = Math.max(1, ...opening);
+  element.style.setProperty("--slots", String(Math.min(TALLEST, height)));
+  element.style.setProperty("--digits", String(grouped(height).length));
   element.style.setProperty("--piles", String(opening.length));
   return { element, counters, drawn };
 }

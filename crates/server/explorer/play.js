@@ -34,7 +34,7 @@ export class PlayPage {
     this.#game = this.#begin(setup);
     const options = tables.map((table) => `${table.game} ${describeBox(table)}, ${describeKind(table)}`);
     this.#choice.append(...options.map((text) => make("option", {}, text)));
-    this.#choice.selectedIndex = -1;
+    this.#choice.append(make("option", { disabled: true, hidden: true, selected: true }, "Choose a table"));
     this.#choice.onchange = () => this.#go(sampleOf(tables[this.#choice.selectedIndex]));
     this.#starter.onchange = () => byId("setup", HTMLFormElement).requestSubmit();
     this.#values.onchange = () => this.#show();
@@ -98,13 +98,13 @@ export class PlayPage {
     Object.assign(part("play"), { hidden: false, ariaBusy: "false" });
     part("game").hidden = !answer;
     part("title").textContent = titleOf(name);
-    part("rules").textContent = this.#rulesOf(name, answer?.play);
+    part("rules").textContent = this.#rulesOf(name, answer);
     document.title = `${titleOf(name)} · heapbase`;
     showFailure(game.failure, () => (answer ? game.resume() : location.reload()));
+    const table = answer && this.#tableOf(answer);
+    this.#choice.selectedIndex = table ? this.#tables.indexOf(table) : this.#tables.length;
     if (!answer) return;
 
-    const table = this.#tableOf(answer);
-    if (table) this.#choice.selectedIndex = this.#tables.indexOf(table);
     const values = this.#values.checked;
     const view = { game, answer, values, look: lookOf(name, table?.order), builtIn: table?.built_in ?? true };
     showMoves(view, new Board(game, view.look, values));
@@ -120,12 +120,14 @@ export class PlayPage {
 
   /**
    * @param {string} game
-   * @param {string | undefined} play
+   * @param {Answer | undefined} answer
    */
-  #rulesOf(game, play) {
+  #rulesOf(game, answer) {
     const [name, parameters] = game.split(":");
     const rules = this.#rules.get(name) ?? "";
     const filled = rules.replace(/\bK\b/, () => parameters ?? "K");
-    return play ? `${filled} Whoever moves last ${play === "misere" ? "loses" : "wins"}.` : filled;
+    if (!answer) return filled;
+    const stake = answer.margin === undefined ? "" : " The loser hands the winner half of all they picked up.";
+    return `${filled} Whoever moves last ${answer.play === "misere" ? "loses" : "wins"}.${stake}`;
   }
 }

@@ -142,7 +142,7 @@ impl Api {
         while let Some(best) =
             table.best_move(line.last().map_or(piles, Move::to)).map_err(|error| self.refuse(error))?
         {
-            if line.len() == most || started.elapsed() > self.patience {
+            if line.len() == most || started.elapsed() >= self.patience {
                 let error = format!(
                     "the line has more than {most} moves, or takes more than {:?} to find: \
                      use heapbase probe --line",
@@ -153,5 +153,25 @@ impl Api {
             line.push(best);
         }
         Ok(json(&BestLine { answer: self.answer(table, piles)?, line: &line }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_given_up_when_it_is_too_long_or_too_slow() {
+        let line = |patience, typed: usize| {
+            let folder = Folder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../lookup/tests/conformance"));
+            let api = Api { folder: folder.unwrap(), paths: Paths::Shown, patience, turns: Turns::new() };
+            let mut piles = vec![1, 1, 1];
+            piles.resize(typed, 0);
+            let table = api.folder.find(&Query::new("nim"), &piles).unwrap();
+            api.line(table, &piles).err().map(|refusal| refusal.0.code)
+        };
+        assert_eq!(line(Duration::MAX, 3), None);
+        assert_eq!(line(Duration::MAX, LINE_PILES / 2), Some("too_many_moves"));
+        assert_eq!(line(Duration::ZERO, 3), Some("too_many_moves"));
     }
 }

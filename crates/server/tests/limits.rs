@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use common::{CONFORMANCE, FIXTURES, Running};
 use serde_json::json;
 
 const BODY_BYTES: usize = 1 << 20;
-const SHORT: Duration = Duration::from_millis(500);
+const SHORT: Duration = Duration::from_secs(2);
 
 fn connect(server: &Running) -> TcpStream {
     let stream = TcpStream::connect(server.address).unwrap();
@@ -61,7 +62,6 @@ fn a_client_that_never_reads_is_dropped() {
     stream.set_write_timeout(Some(Duration::from_secs(120))).unwrap();
     let request = b"GET /v1/probe?game=nim&play=normal&piles=32768 HTTP/1.1\r\n\r\n";
     let error = std::iter::repeat_with(|| stream.write_all(request)).find_map(Result::err).unwrap();
-    use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
     assert!(matches!(error.kind(), BrokenPipe | ConnectionAborted | ConnectionReset), "{error}");
 }
 

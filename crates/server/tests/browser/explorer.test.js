@@ -70,6 +70,11 @@ test("pointing at a bill lights up the whole move", async (t) => {
   const sizes = (await piles(page)).filter((size) => size > 0);
   await counter(page, sizes.length - 4, sizes.at(-4) - 2).hover();
   assert.equal(await page.locator(".chosen").count(), 8);
+  await picture(page, "bills");
+
+  await page.goto(`${url}?game=waldo&piles=10,10,10,9,9,8,8,8,7,7`);
+  await page.locator("#moves button").first().hover();
+  assert.match(await text(page, "#hint"), /wins, margin/);
   await picture(page, "explorer");
 });
 
@@ -182,6 +187,7 @@ test("on a phone everything fits, and a first tap only shows the move", async (t
   assert.equal(await text(page, "#purse-you"), "$0");
   await fitsTheWidth(page);
   assert.ok(await page.locator("#board").evaluate((board) => board.scrollWidth <= board.clientWidth));
+  assert.ok(await page.locator("#verdict").evaluate((panel) => panel.scrollHeight <= panel.clientHeight));
   await picture(page, "phone-bills");
   await act(page, () => page.locator("#take").tap());
   assert.equal(await text(page, "#purse-you"), "$12");
@@ -198,7 +204,7 @@ test("on a phone everything fits, and a first tap only shows the move", async (t
 
 test("every table can be picked, and best play ends as the verdict said", async (t) => {
   const page = await open(t, `${url}?game=nim&piles=0`);
-  const labels = await page.locator("#table option").allTextContents();
+  const labels = await page.locator("#table option:enabled").allTextContents();
   assert.equal(labels.length, TABLES.length + 1);
   for (const label of labels) {
     await act(page, () => page.selectOption("#table", { label }));
