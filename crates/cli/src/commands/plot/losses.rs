@@ -34,7 +34,8 @@ pub fn draw(area: &Area, table: &Table) -> Result<()> {
     chart
         .configure_mesh()
         .disable_x_mesh()
-        .max_light_lines(0)
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
         .x_labels(8.min(losses.len()))
         .x_label_formatter(&|total| format!("{:.0}", total.abs()))
         .y_label_formatter(&|&count| grouped(count))

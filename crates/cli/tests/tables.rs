@@ -1,0 +1,184 @@
+//! The commands that look at whole tables: `list`, `info`, `stats`, `check`, `verify` and `plot`.
+
+mod common;
+
+use std::fs;
+
+use common::{Desk, NIM, Ran};
+use heapbase_engine::{Bounds, BuiltIn, Game, Generator, Order, Sink, Table};
+use serde_json::json;
+
+const DUDENEY: &str = "list nim --outcome loss --total 30 --piles 3 --distinct";
+
+/// Flips the outcome of one position of an 8-bit margin table, under valid checksums.
+fn plant(desk: &Desk, file: &str, position: &[u32]) {
+    let table = Table::from_bytes(desk.read(file)).unwrap();
+    let mut cells = table.scan(0..table.info().positions()).unwrap().to_vec();
+    cells[table.index().rank(position) as usize] ^= 0x80;
+    fs::write(desk.path(file), heapbase_lookup::internal::seal(table.info().header(), &cells)).unwrap();
+}
+
+#[test]
+fn verify_answers_both_puzzles_from_an_empty_folder() {
+    let desk = Desk::new();
+    let text = desk.run("verify").ok().out;
+    for words in
+        ["13 of the 61", "\n  15 14 1\n", "\n  12 11 7\n", "second player wins", "margin is $0", "23 of 23"]
+    {
+        assert!(text.contains(words), "{words}: {text}");
+    }
+    let again = desk.run("verify WALDO --json").ok();
+    let report = again.json();
+    assert_eq!(
+        (&report["waldo"]["margin"], &report["dudeney"], again.err.as_str()),
+        (&json!(0), &json!(null), "")
+    );
+}
+
+#[test]
+fn a_wrong_table_with_valid_checksums_fails_verify_and_the_proof() {
+    let desk = Desk::with(&["nim --piles 3 --height 30"]);
+    assert!(desk.run(&format!("check {NIM} --deep")).ok().out.contains("all 5,456 positions proved"));
+    assert!(desk.run(&format!("check {NIM} --deep --sample 99")).ok().out.contains("sample of 99"));
+    plant(&desk, NIM, &[15, 14, 1]);
+    desk.run(&format!("check {NIM}")).ok();
+    desk.run(&format!("check {NIM} --deep")).fails(1, "position 15 14 1 is stored as");
+    assert!(desk.run("verify dudeney").fails(1, "thirteen_layouts fails").out.contains("FAILS"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_in_a_damage_report_mends_the_table() {
+    let desk = Desk::with(&["nim --piles 3 --height 30"]);
+    let table = desk.read(NIM);
+    for damaged in
+        [&[&table[..9000], b"!", &table[9001..]].concat(), &table[..5000], &table[..20], &[], &[0; 12_296]]
+    {
+        fs::write(desk.path(NIM), damaged).unwrap();
+        desk.run(&format!("stats {NIM}")).fails(1, NIM);
+        let error = desk.run(&format!("check {NIM}")).fails(1, NIM).err;
+        desk.shell(error.split("run: ").last().unwrap()).ok();
+        assert!(desk.read(NIM) == table);
+    }
+}
+
+#[test]
+fn list_says_when_a_box_cuts_off_a_total_and_else_picks_one_that_does_not() {
+    let desk = Desk::with(&["nim --piles 3 --height 14", "nim --piles 5 --height 12"]);
+    let cut = desk.run(&format!("{DUDENEY} --count")).fails(0, "cuts off total 30");
+    assert!(cut.out == "6\n" && cut.err.contains("generate nim --piles 3 --height 27"), "{cut:?}");
+    desk.run("generate nim --piles 3 --height 27 --metric outcome").ok();
+    let whole = desk.run(DUDENEY).ok();
+    assert_eq!(
+        (whole.out.lines().count(), whole.out.lines().next(), whole.err.as_str()),
+        (13, Some("15 14 1"), "")
+    );
+    desk.run("list nim --play normal").fails(1, "heapbase generate nim");
+}
+
+#[test]
+fn every_list_format_is_right() {
+    let desk = Desk::with(&["nim --piles 2 --height 2"]);
+    let text = desk.run("list nim").ok().out;
+    assert!(text.starts_with("0  # win, margin 0\n1  # loss, margin 0\n2  # win, margin 1\n"), "{text}");
+    let objects = desk.run("list nim --format JSON").ok().json_lines();
+    assert_eq!(
+        objects[4],
+        json!({"game": "nim", "play": "misere", "piles": [2, 1], "outcome": "win", "margin": 2})
+    );
+    assert_eq!(desk.feed("probe nim", text.as_bytes()).json_lines()[1..], objects[1..]);
+    assert_eq!(
+        desk.run("list nim --format csv --total 2").out,
+        "pile1,pile2,outcome,margin\n2,,win,1\n1,1,win,1\n"
+    );
+}
+
+/// The counts are from an independent solver.
+#[test]
+fn stats_and_info() {
+    let (desk, file) = (Desk::with(&["waldo --piles 10 --height 10 --output w.hbt"]), "w.hbt");
+    let stats = desk.run(&format!("stats {file} --json")).fails(0, "cuts off every total above 10").json();
+    assert_eq!([&stats["positions"], &stats["losses"], &stats["margin_sum"]], [184_756, 32_368, 4_857_657]);
+    assert_eq!(stats["losses_by_total"][100], 1);
+    let greatest = &stats["extremes"]["losses"]["greatest"];
+    let probed = desk.run(&format!("probe {file} {} --json", greatest["piles"])).json();
+    assert_eq!((&probed["outcome"], &probed["margin"]), (&json!("loss"), &greatest["value"]));
+    assert!(desk.run(&format!("stats {file}")).ok().out.contains("32,368 (17.52%)"));
+    assert_eq!(desk.run(&format!("info {file} --json")).json()["bytes"], desk.read(file).len());
+    assert_eq!(desk.run("games --json").ok().json_lines().len(), 6);
+}
+
+#[test]
+fn a_users_table_gives_all_but_its_moves_and_its_name_stays_text() {
+    struct Marked;
+    impl Game for Marked {
+        fn name(&self) -> &str {
+            "<script>&"
+        }
+        fn order(&self) -> Order {
+            Order::Heaps
+        }
+        fn moves(&self, position: &[u32], sink: &mut Sink) {
+            BuiltIn::NIM.moves(position, sink);
+        }
+    }
+    let desk = Desk::new();
+    Generator::new(&Marked, Bounds::new(2, 9)).output(desk.path("own.hbt")).run().unwrap();
+    for command in ["info", "stats", "check", "list"] {
+        desk.run(&format!("{command} own.hbt")).ok();
+    }
+    assert!(
+        desk.run("probe <SCRIPT>& 4 4 --dir .").fails(0, "stores values but not rules").out.contains("loses")
+    );
+    desk.run("check own.hbt --deep").fails(1, "stores values but not rules");
+    desk.run("plot own.hbt --output own.svg").ok();
+    let svg = String::from_utf8(desk.read("own.svg")).unwrap();
+    assert!(svg.contains("&lt;script&gt;&amp;") && !svg.contains("<script"));
+}
+
+#[test]
+fn the_map_has_one_dark_cell_for_each_loss() {
+    let desk = Desk::with(&[
+        "wythoff --piles 2 --height 20 --metric outcome",
+        "waldo --piles 4 --height 9",
+        "nim --from 1",
+    ]);
+    desk.run("plot wythoff --chart map --output w.svg").ok();
+    // 0 0, eight pairs on each ray, and the key.
+    assert_eq!(
+        String::from_utf8(desk.read("w.svg")).unwrap().matches("fill=\"#08306B\"").count(),
+        1 + 2 * 8 + 1
+    );
+    desk.run("plot waldo --show value --fixed 2,1 --output v.svg").ok();
+    desk.run("plot nim --output one.svg").ok();
+    desk.run("plot wythoff --show value --output x.svg").fails(1, "no value");
+    desk.run("plot waldo --fixed 1,2 --output x.svg").fails(1, "rises");
+    desk.run("plot waldo --max 10 --output x.svg").fails(1, "generate waldo --piles 2 --height 10");
+    desk.run("plot waldo --output x.hbt").fails(1, ".svg");
+    assert!(!desk.path("x.svg").exists());
+}
+
+#[test]
+fn a_closed_pipe_ends_any_command_quietly() {
+    let desk = Desk::with(&["nim --piles 3 --height 30"]);
+    let on_file = ["info", "check", "list", "stats"].map(|command| format!("{command} {NIM}"));
+    let others = [
+        "probe nim 3 4 --json",
+        "games",
+        "completions bash",
+        "verify dudeney",
+        "generate nim --from 3",
+        "--help",
+    ];
+    for arguments in on_file.iter().map(String::as_str).chain(others) {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran =
+            Ran::from(desk.command(arguments).stdout(writer.try_clone().unwrap()).output().unwrap()).ok();
+        assert!(!ran.err.contains("error") && !ran.err.contains("panic"), "{ran:?}");
+        Ran::from(
+            desk.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).output().unwrap(),
+        )
+        .ok();
+    }
+}

@@ -1,0 +1,29 @@
+//! Any bytes as a table; then as a header's record under a valid checksum, with cells behind it.
+
+#![no_main]
+
+use heapbase_lookup::internal::{Header, seal};
+use heapbase_lookup::{Filter, Table};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    _ = Table::from_bytes(data.to_vec());
+
+    let Some(length) = data.get(12..14).map(|length| usize::from(u16::from_le_bytes([length[0], length[1]])))
+    else {
+        return;
+    };
+    let Some((body, rest)) = data.split_at_checked(length.saturating_sub(4)) else { return };
+    let mut copy = [body, &crc32c::crc32c(body).to_le_bytes()].concat();
+    copy.resize(2048, 0);
+    let Ok(header) = Header::decode(&copy.repeat(2)) else { return };
+    assert_eq!(header.encode(), copy.repeat(2));
+    if header.layout.file_bytes > 1 << 16 {
+        return;
+    }
+    let table = Table::from_bytes(seal(&header, rest)).unwrap();
+    for entry in table.select(Filter::new().total(rest.len() as u64 % 16)).take(3) {
+        let (position, value) = entry.unwrap();
+        assert_eq!(table.probe(&position).unwrap(), value);
+        _ = (table.moves(&position), table.best_line(&position));
+    }
+});

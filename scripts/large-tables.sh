@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Generates, measures, proves and deletes the largest tables, one at a time. Linux, with GNU time.
+# Usage: scripts/large-tables.sh [18x18] [20x20] [19x18]; it needs 36 GB in the temporary folder.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+table=$folder/table.hbt
+
+# Runs a generation, and reports its time, its disk traffic and its memory beyond the page cache.
+measured() {
+    env time -f '%e s; %I sectors of 512 bytes read, %O written' "$@" &
+    local timer=$! most=0 now
+    while [[ -e /proc/$timer/task ]] && sleep 0.2; do
+        now=$(awk '/^(RssAnon|VmPTE)/ { sum += $2 } END { print sum + 0 }' \
+            "/proc/$(pgrep -P $timer)/status" 2>/dev/null) || break
+        ((now > most)) && most=$now
+    done
+    wait $timer
+    echo "at most $((most / 1024)) MiB beyond the page cache, page tables included"
+}
+
+run() {
+    local piles=$1 height=$2 metric=$3 expected=$4
+    local generate=("$HEAPBASE" generate waldo --piles "$piles" --height "$height" --metric "$metric" --output "$table")
+    echo "== waldo ${piles}x$height $metric, with $(df -h --output=avail "$folder" | tail -1 | tr -d ' ') free"
+    SECONDS=0
+    measured "${generate[@]}"
+    local half=$((SECONDS / 2))
+
+    dd if="$table" iflag=nocache count=0 status=none
+    TIMEFORMAT='a cold probe, moves included: %R s'
+    time heapbase probe "$table" "$((piles - 2))x$((height - 3))" 7 4 --json >/dev/null
+    heapbase check "$table" --deep --sample 1000000
+    if [[ -n $expected ]]; then
+        heapbase stats "$table" --json | grep -oE '"(losses|margin_sum)":[0-9]+' | paste -sd, | grep -x "$expected"
+    fi
+
+    if [[ $piles == 18 ]]; then
+        echo "== again, killed after $half s"
+        local unbroken
+        unbroken=$(cksum <"$table")
+        rm "$table"
+        timeout --signal=KILL "$half" "${generate[@]}" || true
+        [[ ! -e $table ]]
+        "${generate[@]}"
+        [[ $(cksum <"$table") == "$unbroken" ]]
+        echo "the same checksum as the unbroken run"
+    fi
+    rm "$table"
+}
+
+(($#)) || set -- 18x18 20x20 19x18
+for box; do
+    # The expected counts are from an independent solver.
+    case $box in
+        18x18) run 18 18 margin '"losses":1573964665,"margin_sum":756772198387' ;;
+        20x20) run 20 20 outcome '"losses":23868256447' ;;
+        19x18) run 19 18 margin '' ;;
+        *) echo "unknown box $box" >&2 && exit 2 ;;
+    esac
+done

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs heapbase as users do, from the last commit's git URL and from the packaged crates, and
+# runs `verify` with each in an empty folder.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+repository=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export CARGO_TARGET_DIR=$work/target
+unset HEAPBASE_DIR
+
+crates=(core lookup engine verify stats server)
+cargo package --quiet --no-verify --allow-dirty --package heapbase "${crates[@]/#/--package=heapbase-}"
+cd "$work"
+patches=()
+for archive in target/package/*.crate; do tar -xzf "$archive"; done
+for crate in "${crates[@]}"; do
+    patches+=(--config "patch.crates-io.heapbase-$crate.path='$(echo "$work/heapbase-$crate"-[0-9]*)'")
+done
+cargo install --quiet --root from-crates "${patches[@]}" --path heapbase-[0-9]*
+cargo install --quiet --root from-git --locked --git "file://$repository" heapbase
+
+for installed in from-crates from-git; do
+    (cd "$(mktemp -d -p .)" && "$work/$installed/bin/heapbase" verify | tail -1)
+done

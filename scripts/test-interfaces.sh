@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Sets up and runs the Python, C and browser tests, with their linters.
+# It needs Python 3.10 or later with venv, a C and a C++ compiler, valgrind, Node 20 and Chromium.
+set -euo pipefail
+cd "$(dirname "$0")"
+./test-c.sh
+./test-python.sh
+./test-browser.sh
