@@ -2,7 +2,7 @@
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use heapbase_lookup::internal::{Failure, quoted};
+use heapbase_lookup::internal::Failure;
 use heapbase_lookup::{Error, PositionError};
 
 use crate::reply;
@@ -30,11 +30,14 @@ impl Refusal {
     pub fn of_lookup(error: Error, paths: Paths) -> Self {
         let mut failure = Failure::from(error.clone());
         if let (Paths::Hidden, Some(path)) = (paths, error.path()) {
-            let flags = ["--dir", "--output"].map(|flag| format!(" {flag} {}", quoted(path)));
-            for text in failure.generate.iter_mut().chain([&mut failure.error]) {
-                *text = flags.iter().fold(text.clone(), |text, flag| text.replace(flag, ""));
-            }
             failure.error = failure.error.replacen(&format!("{}: ", path.display()), "", 1);
+            // The flag with the path comes last in a command.
+            if let Some(command) = &mut failure.generate
+                && let Some(end) =
+                    [" --dir ", " --output "].iter().filter_map(|flag| command.find(flag)).min()
+            {
+                failure.error = failure.error.replace(&command.split_off(end), "");
+            }
         }
         Self(failure)
     }
