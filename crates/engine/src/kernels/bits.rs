@@ -21,8 +21,8 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = u64> {
 
 /// The eight bytes from `at`, with zeros past the end.
 #[inline(always)]
-pub fn load(bytes: &[u8], at: usize) -> u64 {
-    match bytes.first_chunk::<8>().filter(|_| at <= bytes.len() - 8).and_then(|_| bytes[at..].first_chunk()) {
+fn load(bytes: &[u8], at: usize) -> u64 {
+    match bytes.get(at..).and_then(<[u8]>::first_chunk) {
         Some(whole) => u64::from_le_bytes(*whole),
         None => last_bytes(bytes, at),
     }

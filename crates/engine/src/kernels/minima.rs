@@ -37,6 +37,15 @@ pub fn conclude<T: Word>(best: &mut [T], total: u32, extra: &[T], limit: T) {
     }
 }
 
+/// The same into other memory, with no further child.
+#[inline(always)]
+pub fn conclude_into<T: Word>(cells: &mut [T], best: &[T], total: u32, extra: &[T]) {
+    let base = T::cut(T::WIN.into() + total);
+    for ((cell, &best), &extra) in cells.iter_mut().zip(best).zip(extra) {
+        *cell = T::parent(base, extra, best);
+    }
+}
+
 #[inline(always)]
 pub fn least<T: Word>(cells: &[T]) -> T {
     cells.iter().copied().fold(T::MAX, T::min)

@@ -18,6 +18,7 @@ use heapbase_core::internal::{Breach, Kind};
 
 use crate::plan::Plan;
 use crate::tuning::Method;
+use crate::vectors::Runs;
 use crate::{BuiltIn, Error, Game, Metric};
 
 /// Solves a range of cells from finished ones. Stages come in order, and without gaps.
@@ -127,9 +128,9 @@ impl Choice {
             (Self::Nim, 16) => Box::new(nim::Nim::<u16>::new(plan, lines()?)),
             (Self::Nim, _) => Box::new(nim::Nim::<u32>::new(plan, lines()?)),
             (Self::WaldoSlabs, 1) => waldo_bits::kernel(plan),
-            (Self::WaldoSlabs, 8) => Box::new(waldo::Waldo::<u8>::new(plan)),
-            (Self::WaldoSlabs, 16) => Box::new(waldo::Waldo::<u16>::new(plan)),
-            (Self::WaldoSlabs, _) => Box::new(waldo::Waldo::<u32>::new(plan)),
+            (Self::WaldoSlabs, 8) => waldo::kernel::<u8, _, _>(plan, Runs, Runs),
+            (Self::WaldoSlabs, 16) => waldo::kernel_16(plan),
+            (Self::WaldoSlabs, _) => waldo::kernel::<u32, _, _>(plan, Runs, Runs),
             (Self::WaldoLines, _) => waldo_lines::kernel(plan, lines()?),
         })
     }

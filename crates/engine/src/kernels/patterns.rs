@@ -5,70 +5,54 @@
 //! m = 0, in which pile 0 is at least j below the height). That selection depends only on s, j and
 //! m, since a block with fewer varying piles is a prefix of one with more.
 //!
-//! A selection is stored as windows: steps through the larger block, each with a mask. Each is
+//! A selection is stored as windows on the larger block, each with a mask. Each selection is
 //! worked out once, by the first thread that needs it.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use heapbase_core::internal::{Block, Blocks, Index};
 
-/// The cells that `mask` marks, `step` cells after the window before, of which the first is child
-/// number `to`. A kernel stores what it needs of this.
-///
-/// Steps are relative because offsets pass 2^32 from 18x18 on. A gap that long takes several
-/// windows with empty masks.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub step: u32,
-    pub to: u32,
-    pub mask: u64,
+use crate::vectors::{Format, Selection, Selector, Window};
+
+/// No block is larger, so that a window's output fits 16 bits.
+const MAX_BLOCK: usize = 1 << 16;
+
+pub struct Patterns<'a, T, S: Selector<T>> {
+    blocks: Blocks<'a>,
+    /// The varying piles whose selections these are.
+    piles: Range<usize>,
+    /// By rise, then by amount, then by pile.
+    selections: Vec<OnceLock<Vec<Selection<T, S>>>>,
 }
 
-/// The longest step. It is a whole number of bytes of one-bit cells.
-const MAX_STEP: u32 = 1 << 31;
-
-/// The windows that a kernel can use.
-#[derive(Clone, Copy)]
-pub struct Format {
-    /// The most cells that a window looks at.
-    pub width: u64,
-    /// Whether a mask may have gaps.
-    pub skips: bool,
-    /// Every window starts at a multiple of this.
-    pub alignment: u64,
-    /// No window's output crosses a multiple of this.
-    pub boundary: u64,
-}
-
-/// For each varying pile, the windows of one move.
-type Selections<M> = Vec<Vec<M>>;
-
-pub struct Patterns<'a, M> {
-    pub blocks: Blocks<'a>,
-    /// By rise, then by amount.
-    selections: Vec<OnceLock<Selections<M>>>,
-}
-
-impl<'a, M> Patterns<'a, M> {
-    pub fn new(index: &'a Index, block: usize) -> Self {
+impl<'a, T: Copy + Default, S: Selector<T>> Patterns<'a, T, S> {
+    pub fn new(index: &'a Index, block: usize, piles: Range<usize>) -> Self {
         let selections = (0..index.height().pow(2)).map(|_| OnceLock::new()).collect();
-        Self { blocks: Blocks::new(index, block), selections }
+        Self { blocks: Blocks::new(index, block.min(MAX_BLOCK)), piles, selections }
     }
 
-    /// The selection for each of the block's varying piles. Each may go on past the block's end.
-    /// `format` and `prepare` must be the same in every call.
+    pub fn blocks(&self) -> &Blocks<'a> {
+        &self.blocks
+    }
+
+    /// The selection for each of the block's varying piles, with the prefix that fits the block.
     #[inline(always)]
-    pub fn of(&self, block: &Block, amount: u32, format: Format, prepare: fn(Window) -> M) -> &[Vec<M>] {
+    pub fn of(&self, block: &Block, amount: u32) -> impl Iterator<Item = (&Selection<T, S>, usize)> {
+        let slot = &self.selections[(block.rise * self.blocks.index().height() + amount - 1) as usize];
+        slot.get_or_init(|| self.work_out(block.rise, amount))
+            .iter()
+            .zip((0..block.free.saturating_sub(self.piles.start)).rev())
+    }
+
+    fn work_out(&self, rise: u32, amount: u32) -> Vec<Selection<T, S>> {
         let index = self.blocks.index();
-        let selections =
-            self.selections[(block.rise * index.height() + amount - 1) as usize].get_or_init(|| {
-                let free = self.blocks.max_free(block.rise).min(index.piles() - 1);
-                let of_pile = |pile| {
-                    windows(index, free, block.rise, Move { pile, amount }, format).into_iter().map(prepare)
-                };
-                (0..free).map(|pile| of_pile(pile).collect()).collect()
-            });
-        &selections[..block.free]
+        let most = self.blocks.max_free(rise).min(index.piles() - 1);
+        let of_pile = |pile| {
+            let lengths = (pile + 1..=most).map(|free| index.size(free, rise));
+            Selection::new(&windows(index, most, rise, Move { pile, amount }, S::FORMAT), lengths)
+        };
+        (self.piles.start..most.min(self.piles.end)).map(of_pile).collect()
     }
 }
 
@@ -86,13 +70,8 @@ fn windows(index: &Index, free: usize, rise: u32, made: Move, format: Format) ->
         while length > 0 {
             let fits = from < start + format.width && (format.skips || from == end);
             if !fits || selected % format.boundary == 0 {
-                let (next, to) = (from - from % format.alignment, selected as u32);
-                while next - start > MAX_STEP.into() {
-                    windows.push(Window { step: MAX_STEP, to, mask: 0 });
-                    start += u64::from(MAX_STEP);
-                }
-                windows.push(Window { step: (next - start) as u32, to, mask: 0 });
-                start = next;
+                start = from - from % format.alignment;
+                windows.push(Window { from: start, to: selected as u32, mask: 0 });
             }
             let count =
                 length.min(start + format.width - from).min(format.boundary - selected % format.boundary);
@@ -130,11 +109,9 @@ mod tests {
         let block = Index::new(Bounds::new(free as u32, rise)).unwrap();
         for pile in 0..free {
             let format = Format { width: 56, skips: true, alignment: 8, boundary: 64 };
-            let mut start = 0;
             let mut selected = Vec::new();
             for window in windows(&index, free, rise, Move { pile, amount }, format) {
-                start += u64::from(window.step);
-                selected.extend(crate::kernels::bits::ones(window.mask).map(|bit| start + bit));
+                selected.extend(crate::kernels::bits::ones(window.mask).map(|bit| window.from + bit));
             }
             // With the block's piles from 18 to 20, the larger block is the start of the table.
             let child = |rank| {

@@ -12,76 +12,42 @@ use heapbase_core::internal::{Block, Breach};
 use rayon::prelude::*;
 
 use super::Kernel;
-use super::bits::{load, low_bits, word_at};
-use super::patterns::{Format, Patterns, Window};
+use super::bits::{low_bits, word_at};
+use super::patterns::Patterns;
 use super::waldo_slabs::{Slab, children, share};
 use crate::plan::Plan;
-use crate::vectors::{Lanes, ShiftMask, Task};
+use crate::vectors::{Bits, Extract, Shifts, Task};
 
-const BLOCK: usize = 16_384;
+const BLOCK: usize = 4096;
 const GRAIN: u64 = 262_144;
-/// A window is one load, shifted by less than a byte, and lands in one word.
-const FORMAT: Format = Format { width: 57, skips: true, alignment: 8, boundary: 64 };
 
 pub fn kernel(plan: &Plan) -> Box<dyn Kernel + '_> {
-    let (index, block) = (&plan.index, plan.tuning.block.unwrap_or(BLOCK).min(1 << 20));
-    if plan.vectors.extracts_bits() {
-        Box::new(WaldoBits::<u64> { plan, patterns: Patterns::new(index, block) })
-    } else {
-        Box::new(WaldoBits::<ShiftMask> { plan, patterns: Patterns::new(index, block) })
+    #[cfg(target_arch = "x86_64")]
+    if plan.vectors != crate::vectors::Vectors::Portable
+        && let Some(pext) = crate::vectors::x86::Avx2::detect().and_then(|avx2| avx2.pext())
+    {
+        return Box::new(WaldoBits::new(plan, pext));
     }
+    Box::new(WaldoBits::new(plan, Shifts))
 }
 
-/// A window's mask, ready for use.
-trait Mask: Send + Sync {
-    fn prepare(mask: u64) -> Self;
-
-    /// The marked bits of `word`, at the low end.
-    fn extract<L: Lanes>(&self, lanes: L, word: u64) -> u64;
-}
-
-impl Mask for u64 {
-    fn prepare(mask: u64) -> Self {
-        mask
-    }
-
-    #[inline(always)]
-    fn extract<L: Lanes>(&self, lanes: L, word: u64) -> u64 {
-        lanes.extract(word, *self)
-    }
-}
-
-impl Mask for ShiftMask {
-    fn prepare(mask: u64) -> Self {
-        Self::new(mask)
-    }
-
-    #[inline(always)]
-    fn extract<L: Lanes>(&self, _: L, word: u64) -> u64 {
-        self.extract(word)
-    }
-}
-
-/// A [`Window`], with all that does not depend on the block's place worked out.
-struct BitWindow<M> {
-    step_bytes: u32,
-    word: u16,
-    shift: u8,
-    mask: M,
-}
-
-impl<M: Mask> BitWindow<M> {
-    fn new(Window { step, to, mask }: Window) -> Self {
-        Self { step_bytes: step / 8, word: (to / 64) as u16, shift: (to % 64) as u8, mask: M::prepare(mask) }
-    }
-}
-
-struct WaldoBits<'a, M> {
+struct WaldoBits<'a, E: Extract> {
     plan: &'a Plan,
-    patterns: Patterns<'a, BitWindow<M>>,
+    selector: Bits<E>,
+    patterns: Patterns<'a, u8, Bits<E>>,
 }
 
-impl<M: Mask> Kernel for WaldoBits<'_, M> {
+impl<'a, E: Extract> WaldoBits<'a, E> {
+    fn new(plan: &'a Plan, extract: E) -> Self {
+        Self {
+            plan,
+            selector: Bits(extract),
+            patterns: Patterns::new(&plan.index, plan.tuning.block.unwrap_or(BLOCK), 0..usize::MAX),
+        }
+    }
+}
+
+impl<E: Extract> Kernel for WaldoBits<'_, E> {
     fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
         let (plan, slab) = (self.plan, &Slab::at(&self.plan.index, stage.start));
         if slab.piles == 0 {
@@ -110,25 +76,25 @@ impl<M: Mask> Kernel for WaldoBits<'_, M> {
 }
 
 /// One thread's part of a stage. `out` starts at the word of the first rank.
-struct Share<'a, M> {
-    kernel: &'a WaldoBits<'a, M>,
+struct Share<'a, E: Extract> {
+    kernel: &'a WaldoBits<'a, E>,
     slab: &'a Slab,
     finished: &'a [u8],
     ranks: Range<u64>,
     out: &'a mut [u64],
 }
 
-impl<M: Mask> Task for Share<'_, M> {
+impl<E: Extract> Task for Share<'_, E> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
-        let mut walk = self.kernel.patterns.blocks.walk(self.ranks.clone(), self.slab.piles - 1);
+    fn run(self) {
+        let mut walk = self.kernel.patterns.blocks().walk(self.ranks.clone(), self.slab.piles - 1);
         let (mut wins, mut runs) = (Vec::new(), Vec::new());
         let mut at = self.ranks.start % 64;
         self.out.fill(0);
         while let Some(block) = walk.next_block() {
-            self.find_wins(lanes, &block, &mut wins, &mut runs);
+            self.find_wins(&block, &mut wins, &mut runs);
             let (mut from, end) = (block.part.start as u64, block.part.end as u64);
             while from < end {
                 let count = (64 - at % 64).min(end - from);
@@ -140,18 +106,26 @@ impl<M: Mask> Task for Share<'_, M> {
     }
 }
 
-impl<M: Mask> Share<'_, M> {
+impl<E: Extract> Share<'_, E> {
     #[inline(always)]
-    fn find_wins<L: Lanes>(&self, lanes: L, block: &Block, wins: &mut Vec<u64>, runs: &mut Vec<u64>) {
+    fn find_wins(&self, block: &Block, wins: &mut Vec<u64>, runs: &mut Vec<u64>) {
         let index = &self.kernel.plan.index;
         wins.clear();
-        let words = block.part.end.div_ceil(64);
-        wins.resize(words.next_multiple_of(8), 0);
+        let words = index.size(block.free, block.rise).div_ceil(64) as usize;
+        wins.resize((words + 1).next_multiple_of(8), 0);
         runs.clear();
         for amount in 1..=self.slab.last {
             let larger = children(index, block, self.slab.piles, amount, |_, rank| runs.push(rank));
-            for windows in self.kernel.patterns.of(block, amount, FORMAT, BitWindow::new) {
-                add_selection(lanes, &mut wins[..words], self.finished, larger, windows);
+            let from = &self.finished[(larger / 8) as usize..];
+            for (selection, cut) in self.kernel.patterns.of(block, amount) {
+                selection.apply(
+                    self.kernel.selector,
+                    cut,
+                    from,
+                    larger % 8,
+                    bytemuck::cast_slice_mut(wins),
+                    || {},
+                );
             }
         }
         for &start in runs.iter() {
@@ -174,22 +148,5 @@ fn add_run(wins: &mut [u64], finished: &[u8], start: u64) {
     let (low, high) = (bytes.as_chunks().0, bytes[1..].as_chunks().0);
     for ((wins, &low), &high) in wins.iter_mut().zip(low).zip(high) {
         *wins |= !(u64::from_le_bytes(low) >> shift | u64::from_le_bytes(high) << (8 - shift));
-    }
-}
-
-/// The same for the children that `windows` select from bit `start` on.
-#[inline(always)]
-fn add_selection<L: Lanes, M: Mask>(
-    lanes: L,
-    wins: &mut [u64],
-    finished: &[u8],
-    start: u64,
-    windows: &[BitWindow<M>],
-) {
-    let (mut at, shift) = ((start / 8) as usize, start % 8);
-    for window in windows {
-        let Some(wins) = wins.get_mut(usize::from(window.word)) else { return };
-        at += window.step_bytes as usize;
-        *wins |= window.mask.extract(lanes, !load(finished, at) >> shift) << window.shift;
     }
 }

@@ -23,7 +23,7 @@ use super::waldo_slabs::{Slab, children, share};
 use super::{Kernel, cells_of};
 use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::vectors::{Lanes, Shared, Task, Word, atomic_words};
+use crate::vectors::{Shared, Task, Word, atomic_words};
 
 /// The bits of cells worth handing to another thread.
 const GRAIN_BITS: u64 = 262_144;
@@ -237,7 +237,7 @@ impl<T: Word> Task for Share<'_, T> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
+    fn run(self) {
         let mut walk = self.rows.blocks.walk(self.ranks, 1.min(self.slab.piles - 1));
         let (mut room, mut starts) = (Vec::new(), Vec::new());
         while let Some(row) = walk.next_block() {

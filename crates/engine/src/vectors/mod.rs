@@ -1,17 +1,19 @@
 //! Vector code, chosen at run time.
 //!
-//! A kernel is written once, as a [`Task`] generic over [`Lanes`]. Running it inlines it into a
+//! A kernel is written once, as a [`Task`]. Running it inlines it into a
 //! function compiled for the chosen instructions, where plain loops become vector loops. Only
 //! the selections, which no compiler finds, are written out for each instruction set.
 
 mod portable;
+mod selection;
 mod shared;
 #[cfg(target_arch = "x86_64")]
-mod x86;
+pub mod x86;
 
 use std::{fmt, str::FromStr};
 
-pub use portable::ShiftMask;
+pub use portable::{Bits, Extract, Runs, Shifts};
+pub use selection::{Format, Selection, Selector, Window};
 pub use shared::{Shared, atomic_words};
 
 /// A set of vector instructions.
@@ -50,15 +52,7 @@ impl Vectors {
             (Self::Avx2, Some(lanes), _) => return lanes.run(task),
             _ => {}
         }
-        task.run(portable::Portable)
-    }
-
-    /// Whether [`Lanes::extract`] is a fast instruction.
-    pub(crate) fn extracts_bits(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return self != Self::Portable && x86::has_fast_pext();
-        #[cfg(not(target_arch = "x86_64"))]
-        return false;
+        task.run()
     }
 }
 
@@ -86,33 +80,18 @@ impl FromStr for Vectors {
 pub trait Task {
     type Output;
 
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+    fn run(self) -> Self::Output;
 }
 
-/// The widest window of any [`Lanes`], in cells.
-pub const MAX_WINDOW: usize = 32;
+#[cfg(target_arch = "x86_64")]
+pub use x86::prefetch;
 
-/// The operations that differ between sets of instructions.
-pub trait Lanes: Copy {
-    /// Whether [`Lanes::select`] can skip cells. If not, a mask must be a run of low bits.
-    const SKIPS: bool;
-
-    /// How many cells [`Lanes::select`] looks at.
-    fn window<T: Word>() -> usize;
-
-    /// Moves the cells of `from` that `mask` marks to the start of `to`, in order. Both hold a
-    /// whole window, and the rest of `to` is overwritten with anything.
-    fn select<T: Word>(self, from: &[T], mask: u32, to: &mut [T]);
-
-    /// Starts to fetch the cache line of `cell`, which need not exist.
-    fn prefetch<T>(self, cell: *const T);
-
-    /// The bits of `word` that `mask` marks, moved to the low end.
-    fn extract(self, word: u64, mask: u64) -> u64;
-}
+/// Stable Rust has no portable prefetch.
+#[cfg(not(target_arch = "x86_64"))]
+pub fn prefetch<T>(_: *const T) {}
 
 /// A margin cell.
-pub trait Word: bytemuck::Pod + Ord + Send + Sync + Into<u32> {
+pub trait Word: bytemuck::Pod + Default + Ord + Send + Sync + Into<u32> {
     const MAX: Self;
     const WIN: Self;
 
