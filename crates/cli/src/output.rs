@@ -20,9 +20,28 @@ pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
 
+/// Standard output for a command whose status is a verdict. If the pipe closes, the command runs
+/// on unheard, so that a failure is never taken for success.
+pub struct Report;
+
+impl Write for Report {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(io::stdout().write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(io::stdout().flush())
+    }
+}
+
+/// Drops the error of a closed pipe.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
 /// Flushes `out`, and gives the status of success or failure.
 pub fn finish(mut out: impl Write, succeeded: bool) -> Status {
-    out.flush()?;
+    unless_closed(out.flush())?;
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

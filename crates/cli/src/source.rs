@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use heapbase_core::internal::Index;
 use heapbase_lookup::internal::generate_command;
 use heapbase_lookup::{Bounds, BuiltIn, Error, Folder, Game, Metric, Play, Query, Table};
@@ -23,6 +23,11 @@ pub struct SourceArgs {
     metric: Option<Metric>,
 }
 
+/// A file that is not of the play or metric asked for.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct OtherTable(String);
+
 pub enum Source {
     File(Box<Table>),
     Game(Folder, Query),
@@ -33,16 +38,11 @@ impl SourceArgs {
         let Some(name) = self.game_name() else {
             let table = Table::open(&self.source)?;
             let (info, path) = (table.info(), self.source.display());
-            ensure!(
-                self.play.is_none_or(|play| play == info.play()),
-                "{path} is a table of {} play",
-                info.play()
-            );
-            ensure!(
-                self.metric.is_none_or(|metric| metric == info.metric()),
-                "{path} is a table of {}",
-                info.metric()
-            );
+            if self.play.is_some_and(|play| play != info.play())
+                || self.metric.is_some_and(|metric| metric != info.metric())
+            {
+                bail!(OtherTable(format!("{path} is a {} table of {} play", info.metric(), info.play())));
+            }
             return Ok(Source::File(Box::new(table)));
         };
         let query = Query::new(name);
@@ -109,6 +109,17 @@ impl Source {
                 .map(|game| generate_command(game, bounds, info.play(), info.metric())),
         }
     }
+}
+
+/// FILE, for the commands that take no game's name.
+pub fn open_table(file: &Path) -> Result<Table> {
+    if !file.exists() && file.to_str().is_some_and(|name| name.parse::<BuiltIn>().is_ok()) {
+        bail!(
+            "{} is a game, and this command takes a table's file, such as one in the table folder",
+            file.display()
+        );
+    }
+    Ok(Table::open(file)?)
 }
 
 /// The table folder, which may not exist yet. Each file that cannot be opened is reported.

@@ -182,3 +182,14 @@ fn a_closed_pipe_ends_any_command_quietly() {
         .ok();
     }
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let desk = Desk::with(&["nim --piles 3 --height 30"]);
+    plant(&desk, NIM, &[15, 14, 1]);
+    for arguments in [&format!("check {NIM} missing.hbt"), "verify dudeney", "probe nim 31 --json"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        Ran::from(desk.command(arguments).stdout(writer).output().unwrap()).fails(1, "error");
+    }
+}

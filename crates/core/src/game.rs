@@ -75,3 +75,39 @@ pub trait Game: Send + Sync {
         None
     }
 }
+
+macro_rules! through_pointer {
+    ($($pointer:ty),+) => {$(
+        impl<G: Game + ?Sized> Game for $pointer {
+            fn name(&self) -> &str {
+                G::name(self)
+            }
+
+            fn parameters(&self) -> String {
+                G::parameters(self)
+            }
+
+            fn order(&self) -> Order {
+                G::order(self)
+            }
+
+            fn moves(&self, position: &[u32], sink: &mut Sink) {
+                G::moves(self, position, sink);
+            }
+
+            fn default_play(&self) -> Play {
+                G::default_play(self)
+            }
+
+            fn max_piles(&self) -> Option<u32> {
+                G::max_piles(self)
+            }
+
+            fn built_in(&self) -> Option<&BuiltIn> {
+                G::built_in(self)
+            }
+        }
+    )+};
+}
+
+through_pointer!(&G, Box<G>, std::sync::Arc<G>);

@@ -6,6 +6,8 @@ pub const MAX_LINE_BYTES: usize = 65_536;
 pub const MAX_TYPED_PILES: usize = 10_000;
 
 const SEPARATORS: [char; 2] = [',', ';'];
+/// What a spreadsheet saves, after a `#`, for a formula that failed.
+const ERROR_CELLS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 const QUOTES: [char; 2] = ['"', '\''];
 
 /// Why some text is not a position.
@@ -53,7 +55,7 @@ fn parse_into(text: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
     }
     piles.clear();
     let (inner, bracketed) = unbracket(text)?;
-    // A comma beside a semicolon or tab is a decimal or thousands mark: 1,5;2 is not 1 5 2.
+    // A comma or space beside a semicolon or tab is a decimal or thousands mark: 1,5;2 is not 1 5 2.
     if let Some(cell) = inner.split([';', '\t']).find(|cell| cell.len() < inner.len() && has_mark(cell)) {
         return Err(PositionError::new(format!("{:?} is not a whole number", clipped(cell.trim()))));
     }
@@ -82,7 +84,7 @@ fn parse_into(text: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
 /// The usual case, quickly: short numbers with one space or comma between them.
 fn parse_plain(text: &[u8], piles: &mut Vec<u32>) -> Option<()> {
     for word in text.split(|byte| matches!(byte, b' ' | b',')) {
-        if !(1..=9).contains(&word.len()) || piles.len() == MAX_TYPED_PILES {
+        if !(1..=9).contains(&word.len()) || piles.len() == MAX_TYPED_PILES || is_thousands(word) {
             return None;
         }
         let digit = |pile: u32, byte: &u8| byte.is_ascii_digit().then(|| pile * 10 + u32::from(byte - b'0'));
@@ -91,8 +93,15 @@ fn parse_plain(text: &[u8], piles: &mut Vec<u32>) -> Option<()> {
     Some(())
 }
 
+/// Nobody writes a pile as 000 or 050, but many write 1,000.
+fn is_thousands(word: &[u8]) -> bool {
+    matches!(word, [b'0', b'0'..=b'9', b'0'..=b'9'])
+}
+
 fn has_mark(cell: &str) -> bool {
-    cell.as_bytes().windows(3).any(|w| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit())
+    cell.as_bytes()
+        .windows(3)
+        .any(|w| w[0].is_ascii_digit() && b", ".contains(&w[1]) && w[2].is_ascii_digit())
 }
 
 /// Strips trailing empty cells, quotes around the whole position, and one pair of brackets.
@@ -123,6 +132,12 @@ fn without_empty_cells(mut text: &str) -> &str {
 }
 
 fn parse_word(word: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
+    if is_thousands(word.as_bytes()) && !piles.is_empty() {
+        let fault = format!(
+            "{word:?} may belong to the number before it: write numbers without thousands marks or leading zeros"
+        );
+        return Err(PositionError::new(fault));
+    }
     let (count, pile) = match word.split_once(['x', 'X', '×']) {
         // 0x10 would be no piles, and is more likely hexadecimal.
         Some((count, pile)) if !count.starts_with('0') => {
@@ -167,11 +182,21 @@ impl LineReader {
             return Err(PositionError::too_long());
         }
         let line = line.trim_start_matches('\u{feff}');
-        let content = line.split('#').next().unwrap_or(line).trim();
+        let is_error_cell = |after: &str| ERROR_CELLS.iter().any(|cell| after.starts_with(cell));
+        let content = line
+            .split_once('#')
+            .filter(|(_, after)| !is_error_cell(after))
+            .map_or(line, |(before, _)| before)
+            .trim();
         if content.chars().all(|c| c.is_whitespace() || SEPARATORS.contains(&c) || QUOTES.contains(&c)) {
             return Ok(None);
         }
         if !std::mem::replace(&mut self.past_header, true) && is_header(content) {
+            if line.trim_start_matches(QUOTES).starts_with([',', ';', '\t']) {
+                return Err(PositionError::new(
+                    "the header's first column has no name: if it numbers the rows, remove it, or it is read as a pile",
+                ));
+            }
             return Ok(None);
         }
         parse_into(content, &mut self.piles)?;

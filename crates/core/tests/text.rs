@@ -40,6 +40,8 @@ fn anything_else_names_its_cause() {
         ("1e3", "not a whole number"),
         ("1,5;2", "not a whole number"),
         ("\"1,000\",2", "not a number"),
+        ("1,000", "thousands"),
+        ("1 500;2", "not a whole number"),
         ("4294967296", "too large"),
         ("0x10", "not a number"),
         ("3 four", "not a number"),
@@ -66,7 +68,7 @@ fn only_the_first_line_with_content_can_be_a_header() {
         assert_eq!(reader.read("3 4  # a win"), Ok(Some(&[3, 4][..])));
         assert!(reader.read(header).is_err());
     }
-    for data in ["a,3", "x 3", "3 x"] {
+    for data in ["a,3", "x 3", "3 x", ",a,b", "\"\",\"a\"", "14,#REF!,5", "#N/A,11", "3\t#DIV/0!"] {
         assert!(LineReader::default().read(data).is_err(), "{data:?}");
     }
 }

@@ -2,8 +2,7 @@
 
 use std::{error::Error, path::Path};
 
-use heapbase_engine::{Bounds, Game, Generator, Order, Outcome, Sink};
-use heapbase_lookup::Filter;
+use heapbase_engine::{Bounds, Filter, Game, Generator, Order, Outcome, Sink};
 
 pub(crate) struct Stones;
 

@@ -38,7 +38,7 @@ pub fn run(
     let mut kernel = pool.install(|| choice.build(plan, game))?;
 
     let mark = partial.prepare(&plan.header, afresh, observer)?;
-    let prefix = Prefix::new(&partial, choice.reads_table() || mark.solved > 0)?;
+    let prefix = Prefix::new(&partial)?;
     let resumed = mark.solved;
     if resumed > 0 {
         observer.tell(Event::Resumed { solved: resumed })?;

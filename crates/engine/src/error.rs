@@ -35,7 +35,7 @@ pub enum Error {
         reason: String,
     },
     /// Another file has the table's name, and [`force`](crate::Generator::force) is off.
-    #[error("{} already exists, and {reason}; it is replaced only with --force", path.display())]
+    #[error("{} already exists, and {reason}; it is replaced only by force (--force)", path.display())]
     #[non_exhaustive]
     Occupied {
         /// That file.

@@ -65,6 +65,9 @@ impl<'a> Generator<'a> {
     }
 
     /// Puts the table in this folder, under its standard name. A missing folder is made.
+    ///
+    /// Other tables there of the same user's game, from before its rules were edited, are renamed
+    /// to end in `.old1`.
     pub fn folder(self, folder: impl AsRef<Path>) -> Self {
         Self { target: Target::Folder(folder.as_ref().to_owned()), ..self }
     }
@@ -76,6 +79,8 @@ impl<'a> Generator<'a> {
 
     /// Whether to start afresh and replace whatever file has the name. Otherwise a matching table
     /// is kept if it is intact and replaced if it is damaged, and any other file is an error.
+    ///
+    /// To carry on an interrupted forced run, repeat it without this.
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
     }
@@ -99,6 +104,14 @@ impl<'a> Generator<'a> {
     ) -> Result<Generated, Error> {
         let observer = &mut Observer(&mut observer);
         let mut plan = Plan::new(self)?;
+        let generated = self.generate(&mut plan, observer)?;
+        if let (Target::Folder(folder), None) = (&self.target, self.game.built_in()) {
+            store::set_aside_stale(&plan, self.game, folder, observer)?;
+        }
+        Ok(generated)
+    }
+
+    fn generate(&self, plan: &mut Plan, observer: &mut Observer) -> Result<Generated, Error> {
         let kept = |plan: &Plan| Ok(Generated { path: plan.path.clone(), solved: 0 });
         store::refuse_special_file(&plan.path)?;
         let occupied = plan.path.exists() && !self.force;
@@ -111,20 +124,20 @@ impl<'a> Generator<'a> {
         }
         // Looking before taking the lock lets a read-only folder keep its table.
         if occupied {
-            if let Existing::Intact = store::inspect(&plan, observer)? {
-                return kept(&plan);
+            if let Existing::Intact = store::inspect(plan, observer)? {
+                return kept(plan);
             }
             plan.check_room()?;
         }
 
         let partial = Partial::lock(&plan.path, observer)?;
-        match if self.force { Existing::Nothing } else { store::inspect(&plan, observer)? } {
+        match if self.force { Existing::Nothing } else { store::inspect(plan, observer)? } {
             Existing::Nothing => {}
-            Existing::Intact => return kept(&plan),
+            Existing::Intact => return kept(plan),
             Existing::Stale(reason) => observer.tell(Event::Discarded { reason: &reason })?,
         }
-        let solved = driver::run(&plan, self.game, partial, self.force, observer)?;
-        Ok(Generated { path: plan.path, solved })
+        let solved = driver::run(plan, self.game, partial, self.force, observer)?;
+        Ok(Generated { path: plan.path.clone(), solved })
     }
 }
 

@@ -32,7 +32,9 @@ mod wavefront;
 pub use error::Error;
 pub use event::Event;
 pub use generator::{Generated, Generator};
-pub use heapbase_lookup::{Bounds, BuiltIn, Game, Metric, Order, Outcome, Play, Sink, Table};
+pub use heapbase_lookup::{
+    Bounds, BuiltIn, Filter, Game, Metric, Move, Order, Outcome, Play, Sink, Table, Value,
+};
 
 /// For heapbase's own command, tests and benchmarks. Outside the compatibility promise.
 #[doc(hidden)]

@@ -49,6 +49,8 @@ impl Plan {
             Target::Folder(folder) => folder.join(file_name(&game, bounds, play, metric)),
             Target::File(file) => file.clone(),
         };
+        // A link stays a link, and the table that it leads to is what is kept or replaced.
+        let path = if path.is_symlink() { path.canonicalize().unwrap_or(path) } else { path };
         let index = Index::new(bounds);
         let index =
             index.ok_or_else(|| refuse_box(bounds.piles().into(), bounds.height().into(), metric, &path))?;
@@ -71,14 +73,12 @@ impl Plan {
         let file_bytes = self.header.layout.file_bytes;
         within(file_bytes, store::disk_room(&self.path)?, "disk space")?;
 
-        let choice = Choice::new(self);
-        let working = choice.memory(self);
+        let working = Choice::new(self).memory(self);
         // A small run needs no more than any program does, and asking takes longer than solving it.
         if working > 16 << 20 {
             within(working, memory::available(), "working memory")?;
         }
-        let mapped = if choice.reads_table() { file_bytes } else { 0 };
-        within(working + mapped, memory::address_space(), "address space (ulimit -v)")
+        within(working + file_bytes, memory::address_space(), "address space (ulimit -v)")
     }
 }
 

@@ -151,6 +151,24 @@ fn edited_rules_reuse_neither_table_nor_checkpoint() {
 }
 
 #[test]
+fn a_lookup_by_name_never_answers_from_old_rules_or_another_letter_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let generate = |name, rules: Own, height| {
+        let game: Box<dyn Game> = Box::new(Own(name, rules.1, rules.2));
+        let generated = Generator::new(&game, Bounds::new(1, height)).folder(&folder).run().unwrap();
+        generated.open().unwrap().with_game(game).unwrap();
+    };
+    generate("mine", NIM, 5);
+    generate("Mine", NIM, 5);
+    generate("mine", EDITED, 8);
+    generate("mine", EDITED, 9);
+    let tables = Folder::open(&folder).unwrap();
+    let margin = |name| tables.probe(&Query::new(name), &[4]).unwrap().margin();
+    assert_eq!((margin("mine"), margin("Mine")), (Some(3), Some(4)));
+    assert_eq!((tables.tables().len(), folder.path().read_dir().unwrap().count()), (3, 4));
+}
+
+#[test]
 fn a_users_game_never_stands_in_for_a_built_in_one() {
     let folder = tempfile::tempdir().unwrap();
     let generated = Generator::new(&NIM, Bounds::new(2, 5)).play(Play::Misere).folder(&folder).run().unwrap();

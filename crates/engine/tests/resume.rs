@@ -131,6 +131,7 @@ fn only_the_same_table_is_replaced_without_force() {
         flipped(3000),
         flipped(9000),
         flipped(12_295),
+        vec![],
         table[..50].to_vec(),
         table[..9000].to_vec(),
     ] {
@@ -138,7 +139,7 @@ fn only_the_same_table_is_replaced_without_force() {
         assert!(finish(&wanted).1.contains("generating it again"));
         assert!(fs::read(&path).unwrap() == table);
     }
-    for other in [b"a thesis".to_vec(), vec![], bytes(wanted.clone().play(Play::Normal))] {
+    for other in [b"a thesis".to_vec(), bytes(wanted.clone().play(Play::Normal))] {
         fs::write(&path, &other).unwrap();
         assert!(matches!(wanted.run(), Err(Error::Occupied { .. })));
         assert!(fs::read(&path).unwrap() == other);
@@ -147,6 +148,35 @@ fn only_the_same_table_is_replaced_without_force() {
     }
     assert!(matches!(wanted.output(&folder).force(true).run(), Err(Error::Invalid { .. })));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_forced_run_resumes_over_the_file_it_was_to_replace_and_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hbt");
+    let wanted = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).output(&path);
+    for old in [b"a draft".to_vec(), bytes(wanted.clone())] {
+        fs::write(&path, old).unwrap();
+        stop_after(&wanted.clone().force(true), 20_000);
+        assert!((1..30_000).contains(&finish(&wanted).0));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+    stop_after(&wanted.clone().force(true), 20_000);
+    fs::write(&path, "a thesis").unwrap();
+    assert!(matches!(wanted.run(), Err(Error::Occupied { .. })));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_table_is_mended_through_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, link) = (folder.path().join("t.hbt"), folder.path().join("link.hbt"));
+    let wanted = request(&BuiltIn::NIM, (3, 30), Play::Misere, Metric::Margin);
+    wanted.clone().output(&path).run().unwrap();
+    std::os::unix::fs::symlink(&path, &link).unwrap();
+    flip(&path, 5000);
+    wanted.clone().output(&link).run().unwrap();
+    assert!(link.is_symlink() && fs::read(&path).unwrap() == bytes(wanted));
 }
 
 #[cfg(unix)]

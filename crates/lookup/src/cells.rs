@@ -8,9 +8,9 @@ use heapbase_core::internal::read_cell;
 use crate::header::{BLOCK_BYTES, HEADER_BYTES, Layout};
 use crate::mapping;
 
-/// A scan asks for the file in stretches of this many blocks, this many stretches ahead.
+/// A scan asks for the file in stretches of this many blocks, this many blocks ahead.
 const STRETCH_BLOCKS: u64 = 512;
-const STRETCHES_AHEAD: u64 = 4;
+const AHEAD_BLOCKS: u64 = 4096;
 
 /// The bytes of a whole table.
 pub enum Bytes {
@@ -75,27 +75,33 @@ impl Cells {
     /// All the cells' bytes, of which those of `ranks` have passed.
     pub fn scan(&self, ranks: Range<u64>) -> Result<&[u8], BadBlock> {
         if !ranks.is_empty() {
-            let blocks = self.block_of(ranks.start)..self.block_of(ranks.end - 1) + 1;
-            self.check_all(blocks.filter(|&block| !self.has_passed(block)))?;
+            let mut blocks = self.block_of(ranks.start)..self.block_of(ranks.end - 1) + 1;
+            if let Some(first) = blocks.clone().find(|&block| !self.has_passed(block)) {
+                blocks.start = first;
+                self.check_all(blocks)?;
+            }
         }
         Ok(&self.bytes.get()[HEADER_BYTES..self.layout.checksums_offset as usize])
     }
 
-    /// Checks ascending blocks, reading ahead of them.
-    pub fn check_all(&self, blocks: impl Iterator<Item = u64>) -> Result<(), BadBlock> {
-        let mut asked = 0;
+    /// Checks blocks in order. It reads ahead, also past their end, where a scan goes next.
+    pub fn check_all(&self, blocks: Range<u64>) -> Result<(), BadBlock> {
+        self.read_ahead(blocks.start..blocks.end.min(blocks.start + AHEAD_BLOCKS + STRETCH_BLOCKS));
         for block in blocks {
-            let stretch = block / STRETCH_BLOCKS;
-            while let (Bytes::Mapped(map), true) = (&self.bytes, asked < stretch + STRETCHES_AHEAD) {
-                let first = asked.max(stretch) * STRETCH_BLOCKS;
-                let count = STRETCH_BLOCKS as usize;
-                mapping::read_ahead(map, Layout::block_offset(first) as usize, count * BLOCK_BYTES);
-                mapping::read_ahead(map, self.layout.checksum_offset(first) as usize, count * 4);
-                asked = asked.max(stretch) + 1;
+            if block % STRETCH_BLOCKS == 0 {
+                self.read_ahead(block + AHEAD_BLOCKS..block + AHEAD_BLOCKS + STRETCH_BLOCKS);
             }
             self.check(block)?;
         }
         Ok(())
+    }
+
+    fn read_ahead(&self, blocks: Range<u64>) {
+        if let Bytes::Mapped(map) = &self.bytes {
+            let count = (blocks.end - blocks.start) as usize;
+            mapping::read_ahead(map, Layout::block_offset(blocks.start) as usize, count * BLOCK_BYTES);
+            mapping::read_ahead(map, self.layout.checksum_offset(blocks.start) as usize, count * 4);
+        }
     }
 
     #[inline(always)]

@@ -159,7 +159,10 @@ impl Folder {
     /// The tables that `query` allows, in the order tried. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn matching<'a>(&'a self, query: &Query) -> impl Iterator<Item = &'a Table> {
-        self.tables.iter().filter(|table| query.allows(table))
+        // Users' games may differ in letter case alone.
+        let is_exact = |table: &Table| table.info().game() == query.name;
+        let exact_only = query.built_in.is_err() && self.tables.iter().any(is_exact);
+        self.tables.iter().filter(move |table| query.allows(table) && (!exact_only || is_exact(table)))
     }
 
     /// The command that generates a table into this folder. Outside the compatibility promise.
@@ -191,6 +194,7 @@ impl Folder {
             Some(_) => {
                 (ErrorKind::OutsideTable, format!("{} is outside every {wanted} here", abridged(position)))
             }
+            None if position.is_empty() => (ErrorKind::NoTable, format!("there is no {wanted} here")),
             None => (ErrorKind::NoTable, format!("there is no {wanted} here for {}", abridged(position))),
         };
         let bounds = Bounds::around(position);

@@ -40,7 +40,7 @@ impl Table {
     }
 
     /// Reads a table from its bytes, at any alignment and without copying them: a `Vec<u8>`, or
-    /// `&include_bytes!("table.hbt")[..]`.
+    /// `include_bytes!("table.hbt")`.
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, Error> {
         match bytes.into() {
             Cow::Borrowed(bytes) => Self::new(Bytes::Static(bytes), None),

@@ -97,9 +97,10 @@ fn the_specification_decodes_every_fixture() {
 /// The figures are from an independent solver.
 #[test]
 fn the_nim_fixture_has_its_known_values_at_any_alignment() {
-    let file = common::fixture(common::NIM);
+    let file = include_bytes!("fixtures/v1/nim-3x30-misere-margin.hbt");
+    Table::from_bytes(file).unwrap().check().unwrap();
     for shift in 0..8 {
-        let bytes: &'static [u8] = [&[0; 8][..shift], &file].concat().leak();
+        let bytes: &'static [u8] = [&[0; 8][..shift], file].concat().leak();
         let table = Table::from_bytes(&bytes[shift..]).unwrap();
         let values: Vec<_> = table.iter().map(|entry| entry.unwrap().1).collect();
         let losses = values.iter().filter(|value| value.outcome() == Outcome::Loss).count();

@@ -1,6 +1,6 @@
 //! Which positions a proof covers, and how it shares them among threads.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use heapbase_core::internal::{mix, spaced};
@@ -30,6 +30,9 @@ pub enum Error {
         /// What the children's values give.
         derived: Value,
     },
+    /// The caller asked to stop.
+    #[error("the proof was interrupted")]
+    Interrupted,
     /// An outcome in a Nim table is not the one that Bouton's rule gives.
     #[error("position {} is stored as a {stored}, against Bouton's rule", spaced(position))]
     #[non_exhaustive]
@@ -70,11 +73,12 @@ impl<'a> Proof<'a> {
 
     /// Runs the proof, and gives the number of positions proved.
     pub fn run(self) -> Result<u64, Error> {
-        self.run_with(|_, _| {})
+        self.run_with(|_, _| ControlFlow::Continue(()))
     }
 
     /// The same, calling `progress` from any thread with the positions proved and those to prove.
-    pub fn run_with(self, progress: impl Fn(u64, u64) + Sync) -> Result<u64, Error> {
+    /// If it breaks, the proof ends with [`Error::Interrupted`].
+    pub fn run_with(self, progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync) -> Result<u64, Error> {
         self.table.game()?;
         let count = self.sample.min(self.table.info().positions());
         let (next, proved) = (AtomicU64::new(0), AtomicU64::new(0));
@@ -83,12 +87,16 @@ impl<'a> Proof<'a> {
             loop {
                 let start = next.fetch_add(SHARE, Relaxed);
                 let share = (start < count).then(|| start..count.min(start + SHARE))?;
-                if let Err(error) = self.prove(share.clone(), count) {
+                let length = share.end - start;
+                let report = |()| {
+                    progress(proved.fetch_add(length, Relaxed) + length, count)
+                        .continue_value()
+                        .ok_or(Error::Interrupted)
+                };
+                if let Err(error) = self.prove(share, count).and_then(report) {
                     next.fetch_max(count, Relaxed);
                     return Some((start, error));
                 }
-                let length = share.end - start;
-                progress(proved.fetch_add(length, Relaxed) + length, count);
             }
         };
         let failures = (0..rayon::current_num_threads()).into_par_iter().filter_map(work);

@@ -57,6 +57,10 @@ fn the_proof_passes_every_table_and_names_a_wrong_cell() {
 #[test]
 fn a_sample_spans_the_table() {
     let table = margins(&BuiltIn::WALDO, Bounds::new(8, 8));
+    assert!(matches!(
+        Proof::new(&table).run_with(|_, _| std::ops::ControlFlow::Break(())),
+        Err(Error::Interrupted)
+    ));
     assert_eq!(Proof::new(&table).sample(100).run().unwrap(), 100);
     assert_eq!(Proof::new(&table).sample(1 << 40).run().unwrap(), 12_870);
     for position in [&[][..], &[8; 8]] {

@@ -1,6 +1,7 @@
 //! `heapbase check`.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
@@ -11,6 +12,7 @@ use heapbase_verify::{Error, Proof};
 
 use crate::output::{self, Status, counted};
 use crate::progress::Meter;
+use crate::source::open_table;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,9 +43,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Status {
-        let (mut out, mut passed) = (output::stdout(), true);
+        let (mut out, mut passed) = (output::Report, true);
         for file in &self.files {
-            match Table::open(file).map_err(Into::into).and_then(|table| self.check(&table)) {
+            match open_table(file).and_then(|table| self.check(&table)) {
                 Ok(verdict) => writeln!(out, "{}: {verdict}", file.display())?,
                 Err(error) => {
                     output::note!("error: {error}");
@@ -64,8 +66,10 @@ impl Args {
         }
         let count = self.sample.unwrap_or(u64::MAX).min(info.positions());
         let meter = Meter::new(count);
-        let proved =
-            Proof::new(table).sample(count).seed(self.seed).run_with(|proved, _| meter.advance_to(proved));
+        let proved = Proof::new(table).sample(count).seed(self.seed).run_with(|proved, _| {
+            meter.advance_to(proved);
+            ControlFlow::Continue(())
+        });
         meter.clear();
         let proved = proved.map_err(|error| match error {
             Error::Lookup(error) => error.into(),

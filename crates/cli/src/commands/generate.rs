@@ -19,7 +19,7 @@ Examples:
   heapbase generate nim --from 14,11,5 --play normal
   heapbase generate subtract:1,3,4 --piles 2 --height 100 --metric grundy --output sub.hbt
 
-After an interruption, the same command carries on from its last checkpoint.";
+After an interruption, the same command (without --force) carries on from its last checkpoint.";
 
 /// Solve every position in a box, and store the table
 #[derive(clap::Args)]

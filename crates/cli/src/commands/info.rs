@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use heapbase_core::internal::grouped;
 use heapbase_engine::internal::size;
+use heapbase_lookup::Order;
 use heapbase_lookup::internal::Summary;
-use heapbase_lookup::{Order, Table};
 
 use crate::output::{self, Status, counted};
+use crate::source::open_table;
 
 /// Say what a table holds, from its header
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Status {
-        let table = Table::open(&self.file)?;
+        let table = open_table(&self.file)?;
         let (info, mut out) = (table.info(), output::stdout());
         if self.json {
             output::json_line(&mut out, &Summary(&table))?;

@@ -10,6 +10,7 @@ use heapbase_stats::{Class, Survey};
 use serde_json::{Value, json};
 
 use crate::output::{self, Status, note};
+use crate::source::open_table;
 
 /// In text, a longer list of counts is shown in ranges.
 const ROWS: usize = 32;
@@ -31,7 +32,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Status {
-        let table = Table::open(&self.file)?;
+        let table = open_table(&self.file)?;
         let survey = Survey::of(&table)?;
         let mut out = output::stdout();
         if self.json {

@@ -64,7 +64,7 @@ impl Args {
         let failed: Vec<&Claim> = claims.iter().copied().filter(|claim| !claim.holds).collect();
         reports.holds = failed.is_empty();
 
-        let mut out = output::stdout();
+        let mut out = output::Report;
         if self.json {
             output::json_line(&mut out, &reports)?;
         } else {

@@ -75,10 +75,6 @@ impl Choice {
         }
     }
 
-    pub fn reads_table(self) -> bool {
-        self != Self::Nim
-    }
-
     /// The length of the first stage. Nothing is known of how long a user's game takes.
     pub fn first_stage(self) -> u64 {
         if self == Self::General { 64 } else { 1 << 20 }
@@ -138,5 +134,5 @@ impl Choice {
 
 /// The cells of `finished`, which starts on a page.
 fn cells_of<T: bytemuck::Pod>(finished: &[u8]) -> &[T] {
-    if finished.is_empty() { &[] } else { bytemuck::cast_slice(finished) }
+    bytemuck::cast_slice(finished)
 }

@@ -22,11 +22,28 @@ pub struct Mark {
     pub tail: Vec<u8>,
 }
 
+/// Tells a file from any that takes its name later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    bytes: u64,
+    modified_nanos: u128,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        let modified = metadata.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+        Some(Self { bytes: metadata.len(), modified_nanos: modified.as_nanos() })
+    }
+}
+
 /// A checkpoint: [`MAGIC`], this in bincode, and a CRC-32C of both.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// The header that the table will have.
     pub(crate) header: Vec<u8>,
+    /// The file that had the table's name, and that the run was allowed to replace.
+    pub(crate) replaces: Option<Stamp>,
     pub(crate) mark: Mark,
 }
 

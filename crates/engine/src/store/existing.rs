@@ -4,17 +4,21 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use heapbase_core::internal::fingerprint;
+use heapbase_lookup::Folder;
 use heapbase_lookup::internal::{HEADER_BYTES, Header, Identity, Unreadable};
 
+use super::partial::{is_being_replaced, with_suffix};
 use crate::event::Observer;
 use crate::plan::Plan;
-use crate::{Error, Event, Table};
+use crate::{Error, Event, Game, Table};
 
 /// An existing table is checked this many positions at a time.
 const CHECK_POSITIONS: u64 = 1 << 27;
 
 /// A state of the table's name from which a run may go on.
 pub enum Existing {
+    /// No file, or one that the run being resumed was allowed to replace.
     Nothing,
     /// The table that was asked for.
     Intact,
@@ -36,6 +40,9 @@ pub fn refuse_special_file(path: &Path) -> Result<(), Error> {
 /// Fails with [`Error::Occupied`] if the file is anything but the table that was asked for.
 pub fn inspect(plan: &Plan, observer: &mut Observer) -> Result<Existing, Error> {
     let (path, wanted) = (&plan.path, &plan.header);
+    if is_being_replaced(path, wanted) {
+        return Ok(Existing::Nothing);
+    }
     let mut start = Vec::new();
     match File::open(path).and_then(|file| file.take(HEADER_BYTES as u64).read_to_end(&mut start)) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Existing::Nothing),
@@ -46,8 +53,8 @@ pub fn inspect(plan: &Plan, observer: &mut Observer) -> Result<Existing, Error> 
     let found = match Header::decode(&start) {
         Ok(found) => found,
         Err(Unreadable::Damaged(Some(found))) => *found,
-        Err(Unreadable::Damaged(None)) if !start.is_empty() && wanted.encode().starts_with(&start) => {
-            return stale("is cut short");
+        Err(Unreadable::Damaged(None)) if wanted.encode().starts_with(&start) => {
+            return stale(if start.is_empty() { "is empty" } else { "is cut short" });
         }
         Err(Unreadable::Damaged(None)) => return occupied("is too damaged to tell what it was".to_owned()),
         Err(Unreadable::NotATable) => return occupied("is not a heapbase table".to_owned()),
@@ -76,4 +83,37 @@ pub fn inspect(plan: &Plan, observer: &mut Observer) -> Result<Existing, Error> 
         }
     }
     Ok(Existing::Intact)
+}
+
+/// Renames the folder's other tables of a user's game that were made before its rules were edited,
+/// so that a lookup by name cannot answer from them.
+pub fn set_aside_stale(
+    plan: &Plan,
+    game: &dyn Game,
+    folder: &Path,
+    observer: &mut Observer,
+) -> Result<(), Error> {
+    let current = &plan.header.game;
+    let is_stale = |table: &&Table| {
+        let stored = &table.info().header().game;
+        let allowed = game.max_piles().is_none_or(|most| table.info().bounds().piles() <= most);
+        stored.built_in.is_none()
+            && stored.label() == current.label()
+            && !(allowed
+                && stored.order == current.order
+                && fingerprint(game, table.index()) == Ok(stored.fingerprint))
+    };
+    let Ok(tables) = Folder::open(folder) else { return Ok(()) };
+    for path in tables.tables().filter(is_stale).filter_map(Table::path) {
+        let names = (1..).map(|number| with_suffix(path, &format!(".old{number}")));
+        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+        std::fs::rename(path, &aside).map_err(Error::io("set aside the outdated table", path))?;
+        let reason = format!(
+            "{} was made before the rules were edited; it is now {}",
+            path.display(),
+            aside.display()
+        );
+        observer.tell(Event::Discarded { reason: &reason })?;
+    }
+    Ok(())
 }

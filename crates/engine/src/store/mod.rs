@@ -8,7 +8,7 @@ mod prefix;
 mod syncer;
 mod writer;
 
-pub use existing::{Existing, inspect, refuse_special_file};
+pub use existing::{Existing, inspect, refuse_special_file, set_aside_stale};
 pub use partial::{Partial, disk_room};
 pub use prefix::Prefix;
 pub use writer::Writer;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use heapbase_lookup::internal::{BLOCK_BYTES, Header, Layout};
 
-use super::checkpoint::{Checkpoint, Mark};
+use super::checkpoint::{Checkpoint, Mark, Stamp};
 use super::positional::{read_at, write_at};
 use crate::event::Observer;
 use crate::{Error, Event};
@@ -35,12 +35,20 @@ pub fn disk_room(path: &Path) -> Result<u64, Error> {
     Ok(free.saturating_add(reserved.unwrap_or(0)))
 }
 
+/// Whether an unfinished run of this request was allowed to replace the very file at `table`.
+pub fn is_being_replaced(table: &Path, header: &Header) -> bool {
+    let checkpoint = Checkpoint::load(&with_suffix(table, ".checkpoint")).ok().flatten();
+    checkpoint.is_some_and(|saved| saved.header == header.encode() && saved.replaces == Stamp::of(table))
+}
+
 /// The right to write one table. If it is dropped with no checkpoint to carry on from, the
 /// unfinished file is removed.
 pub struct Partial {
     pub file: File,
     pub path: PathBuf,
     pub checkpoint: PathBuf,
+    /// The file that has the table's name now.
+    pub replaces: Option<Stamp>,
     table: PathBuf,
     renamed: bool,
 }
@@ -58,7 +66,8 @@ impl Partial {
                 Ok(()) if !names(&path, &file).map_err(Error::io("lock", &path))? => {}
                 Ok(()) => {
                     let checkpoint = with_suffix(table, ".checkpoint");
-                    return Ok(Self { file, path, checkpoint, table: table.to_owned(), renamed: false });
+                    let (replaces, table) = (Stamp::of(table), table.to_owned());
+                    return Ok(Self { file, path, checkpoint, replaces, table, renamed: false });
                 }
                 Err(TryLockError::WouldBlock) => {
                     observer.tell(Event::Waiting)?;
@@ -102,7 +111,7 @@ impl Partial {
     /// The checkpoint's mark if it, and every cell that it vouches for, holds; else the fault.
     fn recover(&self, header: &Header, observer: &mut Observer) -> Result<Result<Mark, &'static str>, Error> {
         let loaded = Checkpoint::load(&self.checkpoint).map_err(Error::io("read", &self.checkpoint))?;
-        let Some(Checkpoint { header: wanted, mark }) = loaded else { return Ok(Err("is damaged")) };
+        let Some(Checkpoint { header: wanted, mark, .. }) = loaded else { return Ok(Err("is damaged")) };
         if wanted != header.encode() {
             return Ok(Err("is of another table, or of other rules"));
         }

@@ -11,19 +11,19 @@ use memmap2::{MmapOptions, MmapRaw};
 use super::Partial;
 use crate::Error;
 
-/// A mapping of the unfinished file, unless the kernel never reads it.
-pub struct Prefix(Option<MmapRaw>);
+/// A mapping of the unfinished file.
+pub struct Prefix(MmapRaw);
 
 impl Prefix {
-    pub fn new(partial: &Partial, needed: bool) -> Result<Self, Error> {
-        let map = needed.then(|| MmapOptions::new().map_raw_read_only(&partial.file));
-        map.transpose().map(Self).map_err(Error::io("map", &partial.path))
+    pub fn new(partial: &Partial) -> Result<Self, Error> {
+        let map = MmapOptions::new().map_raw_read_only(&partial.file);
+        map.map(Self).map_err(Error::io("map", &partial.path))
     }
 
     /// The first `length` bytes of cells. They must be written, and not be written again while
     /// the slice is in use.
     pub fn bytes(&self, length: u64) -> &[u8] {
-        let Some(map) = &self.0 else { return &[] };
+        let map = &self.0;
         assert!(HEADER_BYTES as u64 + length <= map.len() as u64);
         // SAFETY: the range is within the mapping, which lives as long as `self`. The run's lock
         // keeps other runs from the file, and the driver, the only caller, asks for no byte that

@@ -9,13 +9,15 @@ use heapbase_lookup::internal::Header;
 use super::Partial;
 use super::checkpoint::{Checkpoint, Mark};
 use crate::Error;
+use crate::kernels::Choice;
+use crate::plan::Plan;
 
 /// The least time between checkpoints, and the most for which written cells wait for a sync.
 const INTERVAL: Duration = Duration::from_millis(500);
 /// This many bytes are worth a sync without waiting for more.
 const BATCH_BYTES: u64 = 4 << 20;
-/// The solver waits when it is this many stages ahead of the disk, which bounds what a kill loses.
-const BACKLOG: usize = 48;
+/// The solver waits when it is about this far ahead of the sync in hand, which bounds what a kill loses.
+const BACKLOG_BYTES: u64 = 512 << 20;
 
 enum Message {
     /// A mark, and the bytes written since the last.
@@ -30,9 +32,10 @@ pub struct Syncer<'a> {
 }
 
 impl<'a> Syncer<'a> {
-    pub fn start(scope: &'a Scope<'a, '_>, header: &'a Header, partial: &'a Partial) -> Result<Self, Error> {
-        let (messages, inbox) = sync_channel(BACKLOG);
-        let thread = Builder::new().spawn_scoped(scope, move || serve(&inbox, header, partial));
+    pub fn start(scope: &'a Scope<'a, '_>, plan: &'a Plan, partial: &'a Partial) -> Result<Self, Error> {
+        let (messages, inbox) =
+            sync_channel((BACKLOG_BYTES / Choice::new(plan).stage_bytes(plan)).min(256) as usize);
+        let thread = Builder::new().spawn_scoped(scope, move || serve(&inbox, &plan.header, partial));
         Ok(Self {
             messages,
             thread: Some(thread.map_err(Error::io("start a thread to sync", &partial.path))?),
@@ -59,7 +62,7 @@ impl<'a> Syncer<'a> {
 fn serve(inbox: &Receiver<Message>, header: &Header, partial: &Partial) -> Result<(), Error> {
     let sync = || partial.file.sync_data().map_err(Error::io("sync", &partial.path));
     let save = |mark| {
-        let checkpoint = Checkpoint { header: header.encode(), mark };
+        let checkpoint = Checkpoint { header: header.encode(), replaces: partial.replaces, mark };
         checkpoint.save(&partial.checkpoint).map_err(Error::io("write", &partial.checkpoint))
     };
     let (mut latest, mut unsynced, mut saved) = (None, 0, Instant::now());

@@ -32,7 +32,7 @@ impl<'a> Writer<'a> {
         partial: &'a Partial,
         mark: Mark,
     ) -> Result<Self, Error> {
-        Ok(Self { plan, partial, mark, syncer: Syncer::start(scope, &plan.header, partial)? })
+        Ok(Self { plan, partial, mark, syncer: Syncer::start(scope, plan, partial)? })
     }
 
     /// The positions whose cells are written.

@@ -1,6 +1,6 @@
 //! The heat map over two piles.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use heapbase_core::internal::spaced;
 use heapbase_lookup::{ErrorKind, Order, Outcome, Table, Value};
 use plotters::prelude::*;
@@ -19,7 +19,8 @@ pub fn draw(area: &Area, table: &Table, max: u32, fixed: &[u32], by_value: bool)
     let info = table.info();
     let top = if info.bounds().piles() > 1 { max } else { 0 };
     // The far corner shows, in the table's own words, why a map cannot be drawn.
-    table.probe(&position(max, top, fixed))?;
+    let corner = position(max, top, fixed);
+    table.probe(&corner).with_context(|| format!("the map's far corner is {}", spaced(&corner)))?;
     let cell = |x, y| match table.probe(&position(x, y, fixed)) {
         Err(error) if error.kind() == ErrorKind::RisingRow => Ok(None),
         value => value.map(Some),

@@ -24,7 +24,7 @@ pub fn run(args: &Args, source: &Source) -> Status {
     }
     let (mut out, mut reader) = (output::stdout(), LineReader::default());
     let (mut number, mut bad_lines) = (0, 0);
-    each_line(io::stdin().lock(), &mut out, |line, out| {
+    let answered = each_line(io::stdin().lock(), &mut out, |line, out| {
         number += 1;
         let Some(position) = reader.read(line).transpose() else { return Ok(()) };
         match position.map_err(Failure::from).and_then(|piles| Ok(args.look_up(source, piles)?)) {
@@ -35,7 +35,8 @@ pub fn run(args: &Args, source: &Source) -> Status {
                 output::json_line(out, &BadLine { failure, line: number })
             }
         }
-    })?;
+    });
+    output::unless_closed(answered)?;
     if bad_lines > 0 {
         note!("error: {} could not be answered", output::counted(bad_lines, "line"));
     }

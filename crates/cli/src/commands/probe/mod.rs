@@ -9,7 +9,7 @@ use heapbase_lookup::internal::{Answer, BestLine, Failure};
 use heapbase_lookup::{Error, ErrorKind, Info, Move, Table, Value, parse_position};
 
 use crate::output::{self, Status, note};
-use crate::source::{Source, SourceArgs};
+use crate::source::{OtherTable, Source, SourceArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,8 +61,13 @@ impl Args {
         if let (Err(error), true) = (&answered, self.json) {
             let lookup = error.downcast_ref::<Error>().cloned().map(Failure::from);
             let typed = error.downcast_ref::<heapbase_lookup::PositionError>().cloned().map(Failure::from);
-            if let Some(failure) = lookup.or(typed) {
-                output::json_line(&mut std::io::stdout(), &failure)?;
+            let other = error.is::<OtherTable>().then(|| Failure {
+                error: error.to_string(),
+                code: ErrorKind::NoTable.code(),
+                generate: None,
+            });
+            if let Some(failure) = lookup.or(typed).or(other) {
+                output::json_line(&mut output::Report, &failure)?;
             }
         }
         answered

@@ -25,7 +25,16 @@ pub fn write_answer(out: &mut impl Write, finding: &Finding, every_move: bool) -
         writeln!(out, "The winner picks up {} from here on.", counted(margin, "counter"))?;
     }
     match finding.moves.as_deref() {
-        None => {}
+        None => {
+            if let Ok(Some(best)) = finding.table.best_move(finding.piles) {
+                writeln!(
+                    out,
+                    "\nThe best move:\n  {} ({})",
+                    words(finding, finding.piles, &best),
+                    best.value()
+                )?;
+            }
+        }
         Some([]) => writeln!(out, "There is no move.")?,
         Some(moves) => write_moves(out, finding, moves, every_move)?,
     }
