@@ -37,7 +37,7 @@ impl Stamp {
     }
 }
 
-/// A checkpoint: [`MAGIC`], this in bincode, and a CRC-32C of both.
+/// A checkpoint. Its file is a line of magic, this in bincode, and a CRC-32C of both.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// The header that the table will have.
