@@ -12,6 +12,7 @@ pub fn solve(game: &BuiltIn, bounds: Bounds) -> u64 {
         (bounds.piles() as usize, bounds.height() as usize, *game == BuiltIn::WALDO);
     // Piles are kept largest first, and `weights[j][p]` is what the jth adds to the rank.
     let mut ways = vec![1; height + 1];
+    ways[0] = 0;
     let mut weights: Vec<Vec<usize>> = Vec::new();
     for _ in 0..piles {
         (1..=height).for_each(|h| ways[h] += ways[h - 1]);

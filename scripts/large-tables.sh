@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Generates, measures, proves and deletes the largest tables, one at a time. Linux, with GNU time.
+# Generates, measures, proves and deletes the largest tables, one at a time. Linux, with GNU time and jq.
 # Usage: scripts/large-tables.sh [18x18] [20x20] [19x18]; it needs 36 GB in the temporary folder.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -33,7 +33,10 @@ run() {
     time heapbase probe "$table" "$((piles - 2))x$((height - 3))" 7 4 --json >/dev/null
     heapbase check "$table" --deep --sample 1000000
     if [[ -n $expected ]]; then
-        heapbase stats "$table" --json | grep -oE '"(losses|margin_sum)":[0-9]+' | paste -sd, | grep -x "$expected"
+        local found
+        found=$(heapbase stats "$table" --json | jq -c '[.losses, .margin_sum // empty]')
+        echo "losses and any sum of margins: $found, expected $expected"
+        [[ $found == "$expected" ]]
     fi
 
     if [[ $piles == 18 ]]; then
@@ -54,8 +57,8 @@ run() {
 for box; do
     # The expected counts are from an independent solver.
     case $box in
-        18x18) run 18 18 margin '"losses":1573964665,"margin_sum":756772198387' ;;
-        20x20) run 20 20 outcome '"losses":23868256447' ;;
+        18x18) run 18 18 margin '[1573964665,756772198387]' ;;
+        20x20) run 20 20 outcome '[23868256447]' ;;
         19x18) run 19 18 margin '' ;;
         *) echo "unknown box $box" >&2 && exit 2 ;;
     esac

@@ -1,7 +1,7 @@
 //! Holds a game to its contract while ranking the children that it gives.
 
 use crate::Order;
-use crate::index::{Index, sort_descending};
+use crate::index::Index;
 use crate::words::spaced;
 
 /// A move that no game on this index may have.
@@ -120,10 +120,10 @@ impl<'a> ChildRanker<'a> {
     #[cold]
     #[inline(never)]
     fn rank_rearranged(&mut self, child: &[u32]) -> Option<u64> {
-        self.sorted.resize(child.len(), 0);
-        match self.order {
-            Order::Heaps => sort_descending(child, &mut self.sorted),
-            Order::Row => self.sorted.copy_from_slice(child),
+        self.sorted.clear();
+        self.sorted.extend(child);
+        if self.order == Order::Heaps {
+            self.sorted.sort_unstable_by(|a, b| b.cmp(a));
         }
         while self.sorted.pop_if(|pile| *pile == 0).is_some() {}
         let rank = if self.sorted.is_empty() { Some(0) } else { self.rank_in_order(&self.sorted) };

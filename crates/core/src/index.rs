@@ -182,16 +182,14 @@ impl Cursor {
     }
 }
 
-/// Copies `heaps` into `sorted`, largest first. Quick when they are few or nearly in order.
+/// Copies `heaps` into `sorted`, largest first. It does not branch on their sizes, so it is
+/// quick for a few heaps in any order.
 #[inline(always)]
 pub fn sort_descending(heaps: &[u32], sorted: &mut [u32]) {
     let sorted = &mut sorted[..heaps.len()];
     for (i, &heap) in heaps.iter().enumerate() {
-        let mut at = i;
-        while at > 0 && sorted[at - 1] < heap {
-            sorted[at] = sorted[at - 1];
-            at -= 1;
-        }
-        sorted[at] = heap;
+        sorted[i] = sorted[..i]
+            .iter_mut()
+            .fold(heap, |carried, placed| std::mem::replace(placed, carried.max(*placed)).min(carried));
     }
 }

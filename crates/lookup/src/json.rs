@@ -49,11 +49,17 @@ impl From<PositionError> for Failure {
 
 struct Moves<'a>(&'a [Move]);
 
-struct OneMove<'a>(&'a Move);
-
-fn value_entries<M: SerializeMap>(map: &mut M, value: Value) -> Result<(), M::Error> {
-    map.serialize_entry("outcome", value.outcome().name())?;
-    value.amount().map_or(Ok(()), |amount| map.serialize_entry(value.metric().name(), &amount))
+#[derive(serde::Serialize)]
+struct OneMove<'a> {
+    take: u64,
+    to: &'a [u32],
+    outcome: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    margin: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remoteness: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grundy: Option<u64>,
 }
 
 impl Answer<'_> {
@@ -61,7 +67,10 @@ impl Answer<'_> {
         map.serialize_entry("game", self.info.game())?;
         map.serialize_entry("play", self.info.play().name())?;
         map.serialize_entry("piles", self.piles)?;
-        value_entries(map, self.value)?;
+        map.serialize_entry("outcome", self.value.outcome().name())?;
+        if let Some(amount) = self.value.amount() {
+            map.serialize_entry(self.value.metric().name(), &amount)?;
+        }
         self.moves.map_or(Ok(()), |moves| map.serialize_entry("moves", &Moves(moves)))
     }
 }
@@ -85,17 +94,17 @@ impl Serialize for BestLine<'_> {
 
 impl Serialize for Moves<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(OneMove))
-    }
-}
-
-impl Serialize for OneMove<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("take", &self.0.take())?;
-        map.serialize_entry("to", self.0.to())?;
-        value_entries(&mut map, self.0.value())?;
-        map.end()
+        serializer.collect_seq(self.0.iter().map(|made| {
+            let value = made.value();
+            OneMove {
+                take: made.take(),
+                to: made.to(),
+                outcome: value.outcome().name(),
+                margin: value.margin(),
+                remoteness: value.remoteness(),
+                grundy: value.grundy(),
+            }
+        }))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Moves with their values, and the line of best play.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use heapbase_core::internal::{Breach, total};
 use heapbase_core::{Metric, Order, Outcome, Value};
@@ -65,25 +64,36 @@ impl Table {
         let too_many = || {
             Error::new(ErrorKind::TooManyMoves, format!("{} has more than {most} moves", abridged(position)))
         };
-        let mut children = BTreeSet::new();
+        let tidy = |moves: &mut Vec<Move>| {
+            moves.sort_unstable_by(|a, b| a.merit().cmp(&b.merit()));
+            moves.dedup();
+            if moves.len() > most { Err(too_many()) } else { Ok(()) }
+        };
+        // Each distinct child first, with `to` still aligned.
+        let mut moves = Vec::with_capacity(64);
         self.each_child(position, &seating, |child| {
-            children.insert(child.to_vec());
-            if children.len() > most { Err(too_many()) } else { Ok(()) }
+            let (take, value) = self.worth(&seating, child)?;
+            let mut to = Vec::with_capacity(position.len());
+            to.extend(child);
+            moves.push(Move { take, to, value });
+            if moves.len() > most + most / 4 { tidy(&mut moves) } else { Ok(()) }
         })?;
-        let mut moves = Vec::new();
-        for mut child in children {
-            let (take, value) = self.worth(&seating, &child)?;
-            loop {
+        tidy(&mut moves)?;
+
+        let mut aligned = Vec::new();
+        for i in 0..moves.len() {
+            aligned.clone_from(&moves[i].to);
+            seating.seat(&aligned, &mut moves[i].to);
+            while seating.next_among_equals(&mut aligned) {
                 if moves.len() == most {
                     return Err(too_many());
                 }
-                moves.push(Move { take, to: seating.seat(&child), value });
-                if !seating.next_among_equals(&mut child) {
-                    break;
-                }
+                let mut twin = moves[i].clone();
+                seating.seat(&aligned, &mut twin.to);
+                moves.push(twin);
             }
         }
-        moves.sort_unstable_by(|a, b| a.merit().cmp(&b.merit()));
+        tidy(&mut moves)?;
         Ok(moves)
     }
 
@@ -96,7 +106,7 @@ impl Table {
             // With no piles yet, it sorts before every move that it ties with.
             let mut candidate = Move { take, to: Vec::new(), value };
             if best.as_ref().is_none_or(|best| candidate.merit() <= best.merit()) {
-                candidate.to = seating.seat(child);
+                seating.seat(child, &mut candidate.to);
                 if best.as_ref().is_none_or(|best| candidate.merit() < best.merit()) {
                     best = Some(candidate);
                 }
@@ -216,14 +226,14 @@ impl Seating {
         kept.into_iter().map(|pile| pile.or_else(|| unmatched.pop()).unwrap_or(0)).collect()
     }
 
-    /// An aligned child in the order typed.
-    fn seat(&self, aligned: &[u32]) -> Vec<u32> {
+    /// Puts in `to` an aligned child in the order typed.
+    fn seat(&self, aligned: &[u32], to: &mut Vec<u32>) {
+        to.clear();
         if self.order == Order::Row {
-            return without_trailing_zeros(aligned).to_vec();
+            return to.extend(without_trailing_zeros(aligned));
         }
-        let mut to = vec![0; self.typed];
+        to.resize(self.typed, 0);
         self.seats.iter().zip(aligned).for_each(|(&seat, &pile)| to[seat] = pile);
-        to
     }
 
     /// Steps to the next way of making the same move on equal heaps; false after the last.
