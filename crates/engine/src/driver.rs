@@ -1,6 +1,7 @@
 //! Solves a table front to back, a stage at a time. While one stage is solved, the one before is
 //! checksummed and written, and those before that are synced.
 
+use std::fs::File;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use crate::event::Observer;
 use crate::kernels::{Choice, Kernel};
 use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::store::{Partial, Prefix, Writer};
+use crate::store::{Partial, Prefix, Writer, cache};
 use crate::{Error, Event, Game};
 
 /// Stages are kept about this short, which bounds the wait for a checkpoint or for Ctrl-C.
@@ -45,7 +46,8 @@ pub fn run(
     }
     let result = std::thread::scope(|scope| {
         let mut writer = Writer::new(scope, plan, &partial, mark)?;
-        let mut run = Run { plan, pool: &pool, kernel: &mut *kernel, prefix: &prefix, choice };
+        let mut run =
+            Run { plan, pool: &pool, kernel: &mut *kernel, prefix: &prefix, file: &partial.file, choice };
         let solved = run.replay(&writer, observer).and_then(|()| run.solve(&mut writer, observer));
         let synced = writer.close(!matches!(solved, Ok(()) | Err(Error::BrokenRules { .. })));
         // An interruption promises a checkpoint, so a failure to save one comes first.
@@ -62,10 +64,9 @@ pub fn run(
     }
 }
 
-/// The end of a stage of at most `length` cells, if possible at a huge page of the file. Linux then
-/// caches and maps the table in huge pages, and the kernels' many streams fit the TLB.
+/// The end of a stage of at most `length` cells, if possible at a huge page of the file.
 fn stage_end(start: u64, length: u64, bits: u64) -> u64 {
-    const PAGE_BITS: u64 = 8 * (2 << 20);
+    const PAGE_BITS: u64 = 8 * cache::HUGE_PAGE_BYTES;
     let header_bits = 8 * HEADER_BYTES as u64;
     let page = (header_bits + (start + length) * bits) / PAGE_BITS * PAGE_BITS;
     Some(page.saturating_sub(header_bits) / bits).filter(|&end| end > start).unwrap_or(start + length)
@@ -76,6 +77,7 @@ struct Run<'a, 'k> {
     pool: &'a ThreadPool,
     kernel: &'a mut (dyn Kernel + 'k),
     prefix: &'a Prefix,
+    file: &'a File,
     choice: Choice,
 }
 
@@ -107,22 +109,30 @@ impl Run<'_, '_> {
             let start = unwritten.end;
             let stage =
                 start..positions.min(stage_end(start, length, bits)).min(self.kernel.stage_limit(start));
-            let started = Instant::now();
-            self.pool.install(|| {
-                // A byte that holds some finished one-bit cells is written again with the rest, so
-                // it may be read only while nothing is being written.
-                let mut readable = unwritten.start * bits / 8;
-                if self.kernel.reads_up_to(start) * bits > readable * 8 {
-                    writer.append(unwritten.clone(), writing.bytes())?;
-                    (unwritten.start, readable) = (start, writer.written_bytes());
+            // A byte that holds some finished one-bit cells is written again with the rest, so it
+            // may be read only while nothing is being written.
+            let mut readable = unwritten.start * bits / 8;
+            if unwritten.is_empty() || self.kernel.reads_up_to(start) * bits > readable * 8 {
+                self.pool.install(|| writer.append(unwritten.clone(), writing.bytes()))?;
+                (unwritten.start, readable) = (start, writer.written_bytes());
+            }
+            let finished = self.prefix.bytes(readable);
+            if self.pool.install(|| self.kernel.prepare(finished, start)) {
+                result = observer.tell(Event::Progress { solved: start, positions });
+                continue;
+            }
+
+            let (started, file) = (Instant::now(), self.file);
+            let (mut written, mut solved) = (Ok(()), Ok(()));
+            // What cannot be split comes first, so that the threads finish together.
+            self.pool.scope_fifo(|scope| {
+                scope.spawn_fifo(|_| written = writer.append(unwritten.clone(), writing.bytes()));
+                for page in cache::pages(stage.start * bits / 8..stage.end * bits / 8) {
+                    scope.spawn_fifo(move |_| cache::make_room(file, page));
                 }
-                let finished = self.prefix.bytes(readable);
-                let (written, solved) = rayon::join(
-                    || writer.append(unwritten.clone(), writing.bytes()),
-                    || self.kernel.solve(finished, stage.clone(), solving.as_mut()),
-                );
-                solved.map_err(|breach| Error::breach(*breach)).and(written)
-            })?;
+                scope.spawn_fifo(|_| solved = self.kernel.solve(finished, stage.clone(), solving.as_mut()));
+            });
+            solved.map_err(|breach| Error::breach(*breach)).and(written)?;
             if stage.end == stage_end(start, length, bits) || started.elapsed() > STAGE_TIME {
                 let scale = (STAGE_TIME.as_secs_f64() / started.elapsed().as_secs_f64()).min(2.0);
                 length = ((length as f64 * scale) as u64).clamp(1, longest);

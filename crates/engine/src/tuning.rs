@@ -26,6 +26,8 @@ pub struct Tuning {
     pub bits: Option<u32>,
     /// The most positions in a block.
     pub block: Option<usize>,
+    /// The most positions in the tail of one of Waldo Nim's tiers.
+    pub tail: Option<u64>,
     /// The fewest positions worth handing to another thread.
     pub grain: Option<u64>,
     /// The most positions in a stage.

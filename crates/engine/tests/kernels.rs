@@ -5,7 +5,7 @@ mod common;
 use common::naive::Naive;
 use common::{METRICS, PLAYS, bytes, game, request, seeded, small};
 use heapbase_engine::internal::{Method, Tuning, Vectors};
-use heapbase_engine::{Bounds, Metric, Play, Table};
+use heapbase_engine::{Bounds, BuiltIn, Metric, Play, Table};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -49,8 +49,9 @@ proptest! {
         metric in select(&[Metric::Margin, Metric::Margin, Metric::Outcome][..]),
         bits in select(&[8, 16, 32][..]),
         (block, grain, stage, threads) in (1..300usize, 1..64u64, 20..3000u64, 1..5usize),
+        tail in prop_oneof![0..40u64, 0..4000u64],
     ) {
-        let tuning = Tuning { bits: Some(bits), block: Some(block), grain: Some(grain), ..small(stage) };
+        let tuning = Tuning { bits: Some(bits), block: Some(block), grain: Some(grain), tail: Some(tail), ..small(stage) };
         Naive::new(name, play).assert_agrees(&on_every_path(name, size, play, metric, threads, tuning));
     }
 
@@ -132,6 +133,17 @@ fn remoteness_and_grundy_values_are_never_wrapped() {
     for height in [65_535, 65_536] {
         let table = common::table("subtract:1", (1, height), Play::Normal, Metric::Remoteness);
         assert_eq!(table.probe(&[height]).unwrap().remoteness(), Some(height.into()));
+    }
+}
+
+/// Large enough for full batches, and for the tail that the engine chooses by itself.
+#[test]
+fn a_tail_changes_no_cell() {
+    for (size, metric) in [((12, 12), Metric::Margin), ((6, 35), Metric::Margin), ((14, 14), Metric::Outcome)]
+    {
+        let request = request(&BuiltIn::WALDO, size, Play::Misere, metric);
+        let lines = Tuning { method: Some(Method::Lines), ..Tuning::default() };
+        assert!(bytes(request.clone()) == bytes(request.tuning(lines)), "{size:?} {metric}");
     }
 }
 

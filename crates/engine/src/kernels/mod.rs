@@ -6,19 +6,25 @@ mod minima;
 mod nim;
 mod nim_bits;
 mod nim_lines;
-mod patterns;
 mod waldo;
+mod waldo_batch;
 mod waldo_bits;
+mod waldo_cells;
 mod waldo_lines;
+mod waldo_margins;
+mod waldo_patterns;
 mod waldo_slabs;
+mod waldo_sweep;
+mod waldo_tail;
 
 use std::ops::Range;
 
 use heapbase_core::internal::{Breach, Kind};
 
+use self::waldo::Waldo;
+use self::waldo_margins::Margins;
 use crate::plan::Plan;
 use crate::tuning::Method;
-use crate::vectors::Runs;
 use crate::{BuiltIn, Error, Game, Metric};
 
 /// Solves a range of cells from finished ones. Stages come in order, and without gaps.
@@ -29,6 +35,12 @@ pub trait Kernel: Send {
 
     /// How many cells must be in `finished` for a stage from `start`.
     fn reads_up_to(&self, start: u64) -> u64;
+
+    /// Does a moment's part of any work that must come before a stage from `start`. Gives false
+    /// once there is none.
+    fn prepare(&mut self, _finished: &[u8], _start: u64) -> bool {
+        false
+    }
 
     /// The rank at which a stage from `start` must end.
     fn stage_limit(&self, _start: u64) -> u64 {
@@ -55,8 +67,7 @@ pub enum Choice {
 
 /// Above this height the slab kernel's patterns would outgrow their memory.
 const MAX_SLAB_HEIGHT: u32 = 128;
-/// The most that those patterns take.
-const PATTERN_BYTES: u64 = 192 << 20;
+const MAX_STAGE_BYTES: u64 = 64 << 20;
 
 impl Choice {
     pub fn new(plan: &Plan) -> Self {
@@ -88,7 +99,7 @@ impl Choice {
             Self::Nim if bits > 1 => (8 << 20, bits),
             _ => (2 << 20, bits),
         };
-        let positions = bytes * plan.threads.clamp(2, 8) as u64 * 8 / bits;
+        let positions = MAX_STAGE_BYTES.min(bytes * plan.threads.max(2) as u64) * 8 / bits;
         plan.tuning.stage.unwrap_or(positions).clamp(1, plan.index.positions())
     }
 
@@ -102,7 +113,7 @@ impl Choice {
         2 * self.stage_bytes(plan)
             + match self {
                 Self::General => 4 * self.longest_stage(plan),
-                Self::WaldoSlabs => PATTERN_BYTES.min(16 * plan.index.positions()),
+                Self::WaldoSlabs => waldo::memory(plan),
                 Self::Nim | Self::WaldoLines => self.line_bytes(plan),
             }
     }
@@ -123,10 +134,10 @@ impl Choice {
             (Self::Nim, 8) => Box::new(nim::Nim::<u8>::new(plan, lines()?)),
             (Self::Nim, 16) => Box::new(nim::Nim::<u16>::new(plan, lines()?)),
             (Self::Nim, _) => Box::new(nim::Nim::<u32>::new(plan, lines()?)),
-            (Self::WaldoSlabs, 1) => waldo_bits::kernel(plan),
-            (Self::WaldoSlabs, 8) => waldo::kernel::<u8, _, _>(plan, Runs, Runs),
-            (Self::WaldoSlabs, 16) => waldo::kernel_16(plan),
-            (Self::WaldoSlabs, _) => waldo::kernel::<u32, _, _>(plan, Runs, Runs),
+            (Self::WaldoSlabs, 1) => Box::new(Waldo::<waldo_bits::Outcomes>::new(plan)),
+            (Self::WaldoSlabs, 8) => Box::new(Waldo::<Margins<u8>>::new(plan)),
+            (Self::WaldoSlabs, 16) => Box::new(Waldo::<Margins<u16>>::new(plan)),
+            (Self::WaldoSlabs, _) => Box::new(Waldo::<Margins<u32>>::new(plan)),
             (Self::WaldoLines, _) => waldo_lines::kernel(plan, lines()?),
         })
     }

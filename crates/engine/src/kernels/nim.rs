@@ -18,7 +18,7 @@ use super::nim_lines::Lines;
 use super::{Kernel, cells_of};
 use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::vectors::{Shared, Task, Word};
+use crate::vectors::{Lanes, Shared, Task, Word};
 use crate::wavefront::Wavefront;
 
 const GRAIN: u64 = 8192;
@@ -95,7 +95,7 @@ impl<T: Word> Task for Tile<'_, T> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self) {
+    fn run(self, _: impl Lanes) {
         let lines = &self.layout.lines;
         let (mut room, mut fixed) = (Vec::new(), Vec::new());
         let mut walk = lines.blocks.walk(self.ranks.clone(), usize::MAX);

@@ -1,81 +1,115 @@
-//! Waldo Nim's margins, a [slab](super::waldo_slabs) at a time: vector minima over runs of
-//! children, and over selections once they are gathered into runs.
+//! Waldo Nim, a [slab](super::waldo_slabs) at a time: deals out [sweeps](super::waldo_sweep) to the
+//! threads, and turns what they find into cells, or into the [tail](super::waldo_tail).
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
-use heapbase_core::internal::{Block, Breach, Totals};
+use heapbase_core::internal::{Blocks, Breach};
 use rayon::prelude::*;
 
-use super::minima::conclude_into;
-use super::patterns::Patterns;
-use super::waldo_slabs::{Slab, children, share};
-use super::{Kernel, cells_of};
+use super::Kernel;
+use super::waldo_cells::Cells;
+use super::waldo_patterns::Patterns;
+use super::waldo_slabs::Slab;
+use super::waldo_sweep::{Job, Room, Sweep};
+use super::waldo_tail::{self, Tail};
 use crate::plan::Plan;
-use crate::vectors::{Runs, Selection, Selector, Task, Word, prefetch};
+use crate::vectors::{Lanes, Task};
 
-/// The most cells in a block. Larger blocks have more selections, and smaller ones shorter runs.
-const BLOCK: usize = 4096;
-const GRAIN: u64 = 32_768;
-/// Runs are padded to a multiple of this, so that no loop has a remainder.
-const STRIDE: usize = 32;
-/// From this pile on, a selection's runs are long enough to be copied faster than shuffled.
-const SHORT_PILES: usize = 2;
-/// How many runs are read side by side.
-const GROUP: usize = 4;
+/// The bytes of cells in a thread's share of a stage. Batches fill better in a long one, which
+/// should still fit the processor's second cache.
+const SHARE_BYTES: Range<u64> = 64 << 10..512 << 10;
+/// The most that a thread's room takes, and the patterns.
+const ROOM_BYTES: u64 = 4 << 20;
+const PATTERN_BYTES: u64 = 64 << 20;
 
-pub fn kernel<'a, T: Word, S: Cells<T> + 'a, L: Cells<T> + 'a>(
-    plan: &'a Plan,
-    short: S,
-    long: L,
-) -> Box<dyn Kernel + 'a> {
-    let (index, block) = (&plan.index, plan.tuning.block.unwrap_or(BLOCK));
-    let short = (short, Patterns::new(index, block, 0..SHORT_PILES));
-    let long = (long, Patterns::new(index, block, SHORT_PILES..usize::MAX));
-    Box::new(Waldo { plan, totals: short.1.blocks().totals().map(T::cut), short, long })
+/// The kernel's working memory.
+pub fn memory(plan: &Plan) -> u64 {
+    let most = PATTERN_BYTES + ROOM_BYTES * plan.threads as u64;
+    most.min(16 * plan.index.positions()) + waldo_tail::memory(plan)
 }
 
-/// Only 16-bit cells have vector selectors: a box with 8-bit cells is solved in milliseconds, and
-/// one with 32-bit cells is tall.
-pub fn kernel_16(plan: &Plan) -> Box<dyn Kernel + '_> {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use crate::vectors::{Vectors, x86};
-        match (plan.vectors, x86::Avx2::detect(), x86::Avx512::detect()) {
-            (Vectors::Avx512, _, Some(wide)) => return kernel(plan, wide, wide),
-            (Vectors::Avx2, Some(shuffles), _) => return kernel(plan, shuffles, Runs),
-            _ => {}
+pub struct Waldo<'a, C> {
+    plan: &'a Plan,
+    cells: C,
+    regions: Blocks<'a>,
+    patterns: Patterns<'a, C>,
+    tail: Option<Tail<C>>,
+    /// One for each thread.
+    rooms: Vec<Mutex<Room>>,
+}
+
+impl<'a, C: Cells> Waldo<'a, C> {
+    pub fn new(plan: &'a Plan) -> Self {
+        let (block, region) = plan.tuning.block.map_or((C::BLOCK, 32 * C::BLOCK), |block| (block, 4 * block));
+        Self {
+            plan,
+            cells: C::new(plan),
+            regions: Blocks::new(&plan.index, region),
+            patterns: Patterns::new(&plan.index, block),
+            tail: None,
+            rooms: (0..plan.threads).map(|_| Mutex::default()).collect(),
         }
     }
-    kernel::<u16, _, _>(plan, Runs, Runs)
+
+    fn sweep(&self, finished: &[u8], job: &Job, goal: Goal) {
+        let room = &self.rooms[rayon::current_thread_index().unwrap_or(0)];
+        let room = &mut *room.lock().unwrap_or_else(PoisonError::into_inner);
+        self.plan.vectors.run(Sweep {
+            regions: &self.regions,
+            patterns: &self.patterns,
+            finished,
+            job,
+            room,
+        });
+        self.plan.vectors.run(Harvest { kernel: self, room, goal });
+    }
+
+    /// The region that holds the position at `rank`, once that has `lowered` less in each pile.
+    fn region(&self, rank: u64, lowered: u32) -> Range<u64> {
+        let index = &self.plan.index;
+        let piles: Vec<u32> = index.cursor(rank).position().iter().map(|pile| pile - lowered).collect();
+        let rank = index.rank(&piles);
+        let mut walk = self.regions.walk(rank..rank + 1, piles.len() - 1);
+        walk.next_block().map_or(0..0, |block| block.start..block.start + index.size(block.free, block.rise))
+    }
 }
 
-/// A selector of margin cells.
-pub trait Cells<T>: Selector<T, Context = ()> {}
-
-impl<T, S: Selector<T, Context = ()>> Cells<T> for S {}
-
-struct Waldo<'a, T: Word, S: Cells<T>, L: Cells<T>> {
-    plan: &'a Plan,
-    /// For the largest piles, whose children lie in short runs, and for the others.
-    short: (S, Patterns<'a, T, S>),
-    long: (L, Patterns<'a, T, L>),
-    totals: Totals<T>,
-}
-
-impl<T: Word, S: Cells<T>, L: Cells<T>> Kernel for Waldo<'_, T, S, L> {
+impl<C: Cells> Kernel for Waldo<'_, C> {
     fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
-        let out: &mut [T] = &mut bytemuck::cast_slice_mut(out)[..(stage.end - stage.start) as usize];
-        let (plan, slab) = (self.plan, &Slab::at(&self.plan.index, stage.start));
+        let (plan, slab) = (self.plan, Slab::at(&self.plan.index, stage.start));
         if slab.piles == 0 {
-            out[0] = T::cut(plan.header.encoding.terminal(0));
+            out[0] = plan.header.encoding.terminal(0).into();
             return Ok(());
         }
-        let share = share(out.len() as u64, plan.threads, plan.tuning.grain.unwrap_or(GRAIN));
-        out.par_chunks_mut(share).enumerate().for_each(|(i, out)| {
-            let start = stage.start + (i * share) as u64;
-            plan.vectors.run(Share { kernel: self, slab, finished: cells_of(finished), start, out });
+        let sources = slab.last - self.tail.as_ref().map_or(0, |tail| tail.folded);
+        let first = if C::BITS == 1 { stage.start / 64 * 64 } else { stage.start };
+        let (length, per_word) = (stage.end - first, 64 / C::BITS);
+        let bytes =
+            (length * C::BITS / 8 / (2 * plan.threads as u64)).clamp(SHARE_BYTES.start, SHARE_BYTES.end);
+        let shares = length.div_ceil(plan.tuning.grain.unwrap_or(8 * bytes / C::BITS));
+        let out = &mut out[..length.div_ceil(per_word) as usize];
+        let words = out.len().div_ceil(shares as usize);
+        // Shares are taken in order, so that threads read the same children at about the same time.
+        out.chunks_mut(words).enumerate().par_bridge().for_each(|(i, out)| {
+            let first = first + (i * words) as u64 * per_word;
+            let ranks = first.max(stage.start)..stage.end.min(first + out.len() as u64 * per_word);
+            let regions = self.region(ranks.start, sources).start..self.region(ranks.end - 1, sources).end;
+            let job = Job { piles: slab.piles, ranks: regions, sources, end: sources + 1 };
+            self.sweep(finished, &job, Goal::Cells { ranks, out });
         });
         Ok(())
+    }
+
+    fn prepare(&mut self, finished: &[u8], start: u64) -> bool {
+        let slab = Slab::at(&self.plan.index, start);
+        if self.tail.as_ref().is_none_or(|tail| tail.piles != slab.piles) {
+            self.tail = Tail::new(self.plan, &slab);
+        }
+        let jobs =
+            self.tail.as_mut().map_or(Vec::new(), |tail| tail.next_jobs(self.plan, &self.regions, &slab));
+        jobs.iter().par_bridge().for_each(|job| self.sweep(finished, job, Goal::Tail));
+        !jobs.is_empty()
     }
 
     fn reads_up_to(&self, start: u64) -> u64 {
@@ -87,155 +121,38 @@ impl<T: Word, S: Cells<T>, L: Cells<T>> Kernel for Waldo<'_, T, S, L> {
     }
 }
 
-/// One thread's part of a stage.
-struct Share<'a, T: Word, S: Cells<T>, L: Cells<T>> {
-    kernel: &'a Waldo<'a, T, S, L>,
-    slab: &'a Slab,
-    finished: &'a [T],
-    start: u64,
-    out: &'a mut [T],
+/// What becomes of the best children that a sweep finds.
+enum Goal<'a> {
+    Cells { ranks: Range<u64>, out: &'a mut [u64] },
+    Tail,
 }
 
-impl<T: Word, S: Cells<T>, L: Cells<T>> Task for Share<'_, T, S, L> {
+struct Harvest<'a, 'g, C> {
+    kernel: &'a Waldo<'a, C>,
+    room: &'a mut Room,
+    goal: Goal<'g>,
+}
+
+impl<C: Cells> Task for Harvest<'_, '_, C> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self) {
-        let blocks = self.kernel.short.1.blocks();
-        let (mut room, mut starts) = (Vec::new(), Starts::default());
-        let mut walk = blocks.walk(self.start..self.start + self.out.len() as u64, self.slab.piles - 1);
-        let mut done = 0;
-        while let Some(block) = walk.next_block() {
-            // Three aligned runs, with room for the last window of each.
-            let length = blocks.index().size(block.free, block.rise) as usize;
-            let span = length.next_multiple_of(STRIDE) + STRIDE;
-            room.resize(room.len().max(3 * span + STRIDE * 2), T::MAX);
-            let aligned = room.as_ptr().align_offset(64).min(STRIDE * 2);
-            let (best, gathered) = room[aligned..][..3 * span].split_at_mut(span);
-
-            self.find_best_children(&block, length, &mut starts, best, gathered);
-            let out = &mut self.out[done..][..block.part.len()];
-            conclude_into(out, &best[block.part.clone()], block.total, self.kernel.totals.of(&block));
-            done += out.len();
-        }
-    }
-}
-
-/// The ranks at which a block's children start.
-#[derive(Default)]
-struct Starts {
-    runs: Vec<usize>,
-    /// For each amount, the block that children are selected from.
-    larger: Vec<usize>,
-}
-
-impl<T: Word, S: Cells<T>, L: Cells<T>> Share<'_, T, S, L> {
-    #[inline(always)]
-    fn find_best_children(
-        &self,
-        block: &Block,
-        length: usize,
-        starts: &mut Starts,
-        best: &mut [T],
-        gathered: &mut [T],
-    ) {
-        let Waldo { plan, short, long, .. } = self.kernel;
-        let (Starts { runs, larger }, finished) = (starts, self.finished);
-        runs.clear();
-        larger.clear();
-        for amount in 1..=self.slab.last {
-            let start =
-                children(&plan.index, block, self.slab.piles, amount, |_, rank| runs.push(rank as usize));
-            larger.push(start as usize);
-        }
-
-        let padded = length.next_multiple_of(STRIDE);
-        let mut minima = Minima::new(&mut best[..padded], gathered);
-        let mut coming = runs.iter().cycle().map(|&start| &finished[start..]);
-        for (amount, &start) in (1..).zip(larger.iter()) {
-            for selection in long.1.of(block, amount) {
-                minima.select(long.0, selection, &finished[start..], coming.next());
+    fn run(self, lanes: impl Lanes) {
+        let (Room { best, parts, .. }, Waldo { plan, cells, tail, .. }) = (self.room, self.kernel);
+        match (self.goal, tail) {
+            (Goal::Cells { ranks, out }, _) => {
+                let at = parts[0].at + ranks.start - parts[0].ranks.start;
+                if let Some(tail) = tail {
+                    tail.recall(lanes, ranks.clone(), best, at);
+                }
+                cells.conclude(plan, best, at, ranks, out);
             }
-            for selection in short.1.of(block, amount) {
-                minima.select(short.0, selection, &finished[start..], coming.next());
+            (Goal::Tail, Some(tail)) => {
+                for part in parts {
+                    tail.learn(lanes, part.ranks.clone(), best, part.at);
+                }
             }
+            (Goal::Tail, None) => {}
         }
-        let (best, spare) = minima.finish();
-
-        // The very last children have no padding after them.
-        for start in runs.extract_if(.., |start| *start + padded > finished.len()) {
-            spare[..length].copy_from_slice(&finished[start..][..length]);
-            lower(best, [spare]);
-        }
-        for group in runs.chunks(GROUP) {
-            lower::<T, GROUP>(best, std::array::from_fn(|i| &finished[group[i.min(group.len() - 1)]..]));
-        }
-    }
-}
-
-/// The best children so far. Selections are gathered into runs, and taken in two at a time.
-struct Minima<'a, T> {
-    best: &'a mut [T],
-    vacant: &'a mut [T],
-    gathered: &'a mut [T],
-    /// Whether `gathered` is still to be taken in.
-    waiting: bool,
-}
-
-impl<'a, T: Word> Minima<'a, T> {
-    #[inline(always)]
-    fn new(best: &'a mut [T], room: &'a mut [T]) -> Self {
-        best.fill(T::MAX);
-        let (vacant, gathered) = room.split_at_mut(room.len() / 2);
-        Self { best, vacant, gathered, waiting: false }
-    }
-
-    /// Selects from `larger`, and meanwhile fetches a run that is `coming`: on their own, the runs
-    /// are too short for the processor to see them coming, and it would wait on memory.
-    #[inline(always)]
-    fn select<S: Cells<T>>(
-        &mut self,
-        selector: S,
-        (selection, cut): (&Selection<T, S>, usize),
-        larger: &[T],
-        coming: Option<&[T]>,
-    ) {
-        let mut ahead = coming.unwrap_or(larger).as_ptr();
-        selection.apply(selector, cut, larger, (), self.vacant, || {
-            prefetch(ahead);
-            // About the cells that a window gives.
-            ahead = ahead.wrapping_add(S::SPAN * 3 / 4);
-        });
-        if self.waiting {
-            lower(self.best, [self.vacant, self.gathered]);
-        }
-        std::mem::swap(&mut self.vacant, &mut self.gathered);
-        self.waiting = !self.waiting;
-    }
-
-    /// The minima, and room for one run.
-    #[inline(always)]
-    fn finish(self) -> (&'a mut [T], &'a mut [T]) {
-        if self.waiting {
-            lower(self.best, [self.gathered]);
-        }
-        (self.best, self.vacant)
-    }
-}
-
-/// Lowers each of `best` to the least of the cells beside it.
-#[inline(always)]
-fn lower<T: Word, const N: usize>(best: &mut [T], runs: [&[T]; N]) {
-    let best = best.as_chunks_mut::<STRIDE>().0;
-    let runs: [&[[T; STRIDE]]; N] = std::array::from_fn(|n| &runs[n].as_chunks().0[..best.len()]);
-    for (i, best) in best.iter_mut().enumerate() {
-        let mut least = *best;
-        for run in runs {
-            let cells = &run[i];
-            for lane in 0..STRIDE {
-                least[lane] = least[lane].min(cells[lane]);
-            }
-        }
-        *best = least;
     }
 }

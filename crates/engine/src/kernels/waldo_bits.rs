@@ -1,152 +1,162 @@
-//! Waldo Nim's outcomes, a [slab](super::waldo_slabs) at a time and 64 cells to a word.
+//! Waldo Nim's outcomes, 64 blocks at a time. A win is 1, so the least of some cells is their AND:
 //!
 //! ```text
-//! win(p) = OR over children c of NOT win(c)
+//! win(p) = NOT (AND over children c of win(c))
 //! ```
-//!
-//! A run of children is a shifted load, and a selection is `pext` or six masked shifts.
 
 use std::ops::Range;
 
-use heapbase_core::internal::{Block, Breach};
-use rayon::prelude::*;
+use bytemuck::{cast, cast_slice};
 
-use super::Kernel;
 use super::bits::{low_bits, word_at};
-use super::patterns::Patterns;
-use super::waldo_slabs::{Slab, children, share};
+use super::waldo_cells::Cells;
 use crate::plan::Plan;
-use crate::vectors::{Bits, Extract, Shifts, Task};
+use crate::vectors::{Lanes, Words};
 
-const BLOCK: usize = 4096;
-const GRAIN: u64 = 262_144;
+const LANES: usize = 64;
+const WORDS: usize = size_of::<Words>() / 8;
 
-pub fn kernel(plan: &Plan) -> Box<dyn Kernel + '_> {
-    #[cfg(target_arch = "x86_64")]
-    if plan.vectors != crate::vectors::Vectors::Portable
-        && let Some(pext) = crate::vectors::x86::Avx2::detect().and_then(|avx2| avx2.pext())
-    {
-        return Box::new(WaldoBits::new(plan, pext));
+pub struct Outcomes;
+
+impl Cells for Outcomes {
+    const BITS: u64 = 1;
+    const LANES: usize = LANES;
+    const BLOCK: usize = 8192;
+    const TILE: usize = 64 * WORDS;
+
+    type Row = u64;
+
+    fn new(_: &Plan) -> Self {
+        Self
     }
-    Box::new(WaldoBits::new(plan, Shifts))
-}
-
-struct WaldoBits<'a, E: Extract> {
-    plan: &'a Plan,
-    selector: Bits<E>,
-    patterns: Patterns<'a, u8, Bits<E>>,
-}
-
-impl<'a, E: Extract> WaldoBits<'a, E> {
-    fn new(plan: &'a Plan, extract: E) -> Self {
-        Self {
-            plan,
-            selector: Bits(extract),
-            patterns: Patterns::new(&plan.index, plan.tuning.block.unwrap_or(BLOCK), 0..usize::MAX),
-        }
-    }
-}
-
-impl<E: Extract> Kernel for WaldoBits<'_, E> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
-        let (plan, slab) = (self.plan, &Slab::at(&self.plan.index, stage.start));
-        if slab.piles == 0 {
-            out[0] = plan.header.encoding.terminal(0).into();
-            return Ok(());
-        }
-        let first = stage.start / 64 * 64;
-        let words = share(stage.end - first, plan.threads, plan.tuning.grain.unwrap_or(GRAIN)).div_ceil(64);
-        out[..(stage.end - first).div_ceil(64) as usize].par_chunks_mut(words).enumerate().for_each(
-            |(i, out)| {
-                let first = first + (64 * i * words) as u64;
-                let ranks = first.max(stage.start)..stage.end.min(first + 64 * out.len() as u64);
-                plan.vectors.run(Share { kernel: self, slab, finished, ranks, out });
-            },
-        );
-        Ok(())
-    }
-
-    fn reads_up_to(&self, start: u64) -> u64 {
-        Slab::at(&self.plan.index, start).ranks.start
-    }
-
-    fn stage_limit(&self, start: u64) -> u64 {
-        Slab::at(&self.plan.index, start).ranks.end
-    }
-}
-
-/// One thread's part of a stage. `out` starts at the word of the first rank.
-struct Share<'a, E: Extract> {
-    kernel: &'a WaldoBits<'a, E>,
-    slab: &'a Slab,
-    finished: &'a [u8],
-    ranks: Range<u64>,
-    out: &'a mut [u64],
-}
-
-impl<E: Extract> Task for Share<'_, E> {
-    type Output = ();
 
     #[inline(always)]
-    fn run(self) {
-        let mut walk = self.kernel.patterns.blocks().walk(self.ranks.clone(), self.slab.piles - 1);
-        let (mut wins, mut runs) = (Vec::new(), Vec::new());
-        let mut at = self.ranks.start % 64;
-        self.out.fill(0);
-        while let Some(block) = walk.next_block() {
-            self.find_wins(&block, &mut wins, &mut runs);
-            let (mut from, end) = (block.part.start as u64, block.part.end as u64);
-            while from < end {
-                let count = (64 - at % 64).min(end - from);
-                self.out[(at / 64) as usize] |=
-                    (word_at(bytemuck::cast_slice(&wins), from) & low_bits(count)) << (at % 64);
-                (from, at) = (from + count, at + count);
+    fn least(a: u64, b: u64) -> u64 {
+        a & b
+    }
+
+    /// A tile is [`WORDS`] squares, transposed side by side.
+    #[inline(always)]
+    fn row_of(cell: usize) -> usize {
+        cell / Self::TILE * Self::TILE + cell % 64 * WORDS + cell / 64 % WORDS
+    }
+
+    #[inline(always)]
+    fn transpose(lanes: impl Lanes, cells: &[u8], starts: &[u64], rows: &mut [u64]) {
+        let tiles: &mut [[Words; LANES]] = rows.as_chunks_mut().0.as_chunks_mut().0;
+        for (lane, &start) in starts.iter().enumerate().take(LANES) {
+            let run = Run::new(cells, start, tiles.len());
+            for (i, tile) in tiles.iter_mut().enumerate() {
+                tile[lane] = run.words(lanes, i);
+            }
+        }
+        for tile in tiles {
+            transpose(lanes, tile);
+        }
+    }
+
+    #[inline(always)]
+    fn transpose_back(lanes: impl Lanes, rows: &mut [u64], runs: &mut [u64]) {
+        let tiles: &mut [[Words; LANES]] = rows.as_chunks_mut().0.as_chunks_mut().0;
+        let (runs, count): (&mut [Words], _) = (runs.as_chunks_mut().0, tiles.len());
+        for (i, tile) in tiles.iter_mut().enumerate() {
+            transpose(lanes, tile);
+            for (lane, &words) in tile.iter().enumerate() {
+                runs[lane * count + i] = words;
             }
         }
     }
-}
 
-impl<E: Extract> Share<'_, E> {
     #[inline(always)]
-    fn find_wins(&self, block: &Block, wins: &mut Vec<u64>, runs: &mut Vec<u64>) {
-        let index = &self.kernel.plan.index;
-        wins.clear();
-        let words = index.size(block.free, block.rise).div_ceil(64) as usize;
-        wins.resize((words + 1).next_multiple_of(8), 0);
-        runs.clear();
-        for amount in 1..=self.slab.last {
-            let larger = children(index, block, self.slab.piles, amount, |_, rank| runs.push(rank));
-            let from = &self.finished[(larger / 8) as usize..];
-            for (selection, cut) in self.kernel.patterns.of(block, amount) {
-                selection.apply(
-                    self.kernel.selector,
-                    cut,
-                    from,
-                    larger % 8,
-                    bytemuck::cast_slice_mut(wins),
-                    || {},
-                );
-            }
+    fn lower<const N: usize>(
+        lanes: impl Lanes,
+        best: &mut [u64],
+        range: Range<u64>,
+        cells: &[u8],
+        starts: [u64; N],
+    ) {
+        let (best, skipped) = (&mut best[(range.start / 64) as usize..], range.start % 64);
+        let end = skipped + range.end - range.start;
+        let (first, last): (u64, Words) = (best[0], best[(end / 64) as usize..].as_chunks().0[0]);
+        let vectors = &mut best.as_chunks_mut::<WORDS>().0[..end.div_ceil(64 * WORDS as u64) as usize];
+        let mut runs = [Run::default(); N];
+        for n in 0..N {
+            runs[n] = Run::new(cells, starts[n] - skipped, vectors.len());
         }
-        for &start in runs.iter() {
-            add_run(wins, self.finished, start);
+        for (i, best) in vectors.iter_mut().enumerate() {
+            let mut all = *best;
+            for run in &runs {
+                all = lanes.and(all, run.words(lanes, i));
+            }
+            *best = all;
+        }
+        // What lies outside the range is put back.
+        let after = &mut best[(end / 64) as usize..][..WORDS];
+        after[0] |= last[0] & !low_bits(end % 64);
+        after[1..].copy_from_slice(&last[1..]);
+        best[0] |= first & low_bits(skipped);
+    }
+
+    #[inline(always)]
+    fn conclude(&self, _: &Plan, best: &[u64], at: u64, ranks: Range<u64>, out: &mut [u64]) {
+        for (out, start) in out.iter_mut().zip((at - ranks.start % 64..).step_by(64)) {
+            *out = !word_at(cast_slice(best), start);
         }
     }
 }
 
-/// Marks as won each position whose child, in the run from bit `start`, is lost.
+/// Cells from any bit on. Two loads a byte apart cover each word, and agree where they overlap.
+#[derive(Clone, Copy, Default)]
+struct Run<'a> {
+    low: &'a [[u8; 8 * WORDS]],
+    high: &'a [[u8; 8 * WORDS]],
+    shift: u32,
+}
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    fn new(cells: &'a [u8], start: u64, count: usize) -> Self {
+        let from = |byte: u64| &cells[byte as usize..].as_chunks().0[..count];
+        Self { low: from(start / 8), high: from(start / 8 + 1), shift: start as u32 % 8 }
+    }
+
+    #[inline(always)]
+    fn words(&self, lanes: impl Lanes, i: usize) -> Words {
+        lanes.or(lanes.right(cast(self.low[i]), self.shift), lanes.left(cast(self.high[i]), 8 - self.shift))
+    }
+}
+
+/// Transposes each square of bits, by swapping the corners of ever smaller squares. Eight rows at a
+/// time stay in registers for three sizes.
 #[inline(always)]
-fn add_run(wins: &mut [u64], finished: &[u8], start: u64) {
-    let (at, shift) = ((start / 8) as usize, start % 8);
-    let Some(bytes) = finished.get(at..=at + 8 * wins.len()) else {
-        return wins
-            .iter_mut()
-            .zip((start..).step_by(64))
-            .for_each(|(wins, start)| *wins |= !word_at(finished, start));
-    };
-    // Two loads a byte apart cover the 64 bits, and agree where they overlap.
-    let (low, high) = (bytes.as_chunks().0, bytes[1..].as_chunks().0);
-    for ((wins, &low), &high) in wins.iter_mut().zip(low).zip(high) {
-        *wins |= !(u64::from_le_bytes(low) >> shift | u64::from_le_bytes(high) << (8 - shift));
+fn transpose(lanes: impl Lanes, tile: &mut [Words; LANES]) {
+    for first in 0..8 {
+        let mut rows = [[0; WORDS]; 8];
+        for i in 0..8 {
+            rows[i] = tile[first + 8 * i];
+        }
+        swap_corners::<4, 32>(lanes, &mut rows);
+        swap_corners::<2, 16>(lanes, &mut rows);
+        swap_corners::<1, 8>(lanes, &mut rows);
+        for i in 0..8 {
+            tile[first + 8 * i] = rows[i];
+        }
+    }
+    for rows in tile.as_chunks_mut().0 {
+        swap_corners::<4, 4>(lanes, rows);
+        swap_corners::<2, 2>(lanes, rows);
+        swap_corners::<1, 1>(lanes, rows);
+    }
+}
+
+/// Swaps corners of this `SIDE`, between those of `rows` that are `STEP` apart.
+#[inline(always)]
+fn swap_corners<const STEP: usize, const SIDE: u32>(lanes: impl Lanes, rows: &mut [Words; 8]) {
+    let low_halves = [u64::MAX / ((1 << SIDE) + 1); WORDS];
+    for pair in 0..4 {
+        let row = pair / STEP * 2 * STEP + pair % STEP;
+        let differ = lanes.and(lanes.xor(lanes.right(rows[row], SIDE), rows[row + STEP]), low_halves);
+        rows[row] = lanes.xor(rows[row], lanes.left(differ, SIDE));
+        rows[row + STEP] = lanes.xor(rows[row + STEP], differ);
     }
 }

@@ -19,11 +19,11 @@ use rayon::prelude::*;
 
 use super::bits::{Flags, Wins, losses, word_at};
 use super::minima::{conclude, read_lines, store, update_lines};
-use super::waldo_slabs::{Slab, children, share};
+use super::waldo_slabs::{Slab, distances};
 use super::{Kernel, cells_of};
 use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::vectors::{Shared, Task, Word, atomic_words};
+use crate::vectors::{Lanes, Shared, Task, Word, atomic_words};
 
 /// The bits of cells worth handing to another thread.
 const GRAIN_BITS: u64 = 262_144;
@@ -131,7 +131,7 @@ impl Rows<'_> {
         while !stage.is_empty() {
             let slab = Slab::at(&self.plan.index, stage.start);
             let (start, end) = (stage.start, stage.end.min(slab.ranks.end));
-            let share = share(end - start, self.plan.threads, grain) as u64;
+            let share = grain.max((end - start) / (8 * self.plan.threads as u64));
             let shares = (0..(end - start).div_ceil(share) as usize).into_par_iter();
             shares
                 .map(|i| start + i as u64 * share)
@@ -146,10 +146,13 @@ impl Rows<'_> {
         let set = self.set_words as u64 * 64 / u64::from(self.plan.header.encoding.bits);
         let skipped = row.part.start as u64;
         starts.clear();
-        let mut add = |m: usize, rank: u64| starts.push(m as u64 * set + rank + skipped);
-        let from_every_pile = children(&self.plan.index, row, slab.piles, slab.last, &mut add);
+        let (index, mut line) = (&self.plan.index, 0);
+        for (m, distance) in distances(index, row, slab.piles, 0, slab.last) {
+            line = row.start + skipped - distance;
+            starts.push(m as u64 * set + line);
+        }
         if row.free == 1 {
-            add(0, from_every_pile);
+            starts.push(line - u64::from(slab.last));
         }
     }
 }
@@ -237,7 +240,7 @@ impl<T: Word> Task for Share<'_, T> {
     type Output = ();
 
     #[inline(always)]
-    fn run(self) {
+    fn run(self, _: impl Lanes) {
         let mut walk = self.rows.blocks.walk(self.ranks, 1.min(self.slab.piles - 1));
         let (mut room, mut starts) = (Vec::new(), Vec::new());
         while let Some(row) = walk.next_block() {

@@ -8,8 +8,7 @@
 //! ```
 //!
 //! A slab needs only earlier ones, so all of it can be solved at once. Over a block, a move that
-//! starts at a fixed pile leads to one run of cells. One that starts at a varying pile leads to a
-//! [selection](super::patterns) from a larger block.
+//! starts at a fixed pile leads to one run of cells.
 
 use std::ops::Range;
 
@@ -25,39 +24,45 @@ pub struct Slab {
 }
 
 impl Slab {
-    /// The slab of the position at `rank`.
-    pub fn at(index: &Index, rank: u64) -> Self {
-        let cursor = index.cursor(rank);
-        let Some(&last) = cursor.position().last() else { return Self { piles: 0, last: 0, ranks: 0..1 } };
-        let (piles, height) = (cursor.position().len(), index.height());
+    pub fn new(index: &Index, piles: usize, last: u32) -> Self {
+        let height = index.height();
         let start = index.size(piles, height) - index.size(piles, height - last);
         Self { piles, last, ranks: start..start + index.size(piles - 1, height - last) }
     }
-}
 
-/// Calls `run` with m and the first rank of the children that taking `amount` from fixed pile m
-/// on gives the block. Gives the first rank of the block that the other moves select from.
-#[inline(always)]
-pub fn children(
-    index: &Index,
-    block: &Block,
-    piles: usize,
-    amount: u32,
-    mut run: impl FnMut(usize, u64),
-) -> u64 {
-    let mut rank = block.start;
-    for m in (block.free..piles).rev() {
-        let pile = block.lead[m - block.free];
-        rank -= index.weight(m, pile) - index.weight(m, pile - amount);
-        run(m, rank);
+    /// The slab of the position at `rank`.
+    pub fn at(index: &Index, rank: u64) -> Self {
+        let cursor = index.cursor(rank);
+        let empty = Self { piles: 0, last: 0, ranks: 0..1 };
+        cursor.position().last().map_or(empty, |&last| Self::new(index, cursor.position().len(), last))
     }
-    rank - (index.size(block.free, block.rise + amount) - index.size(block.free, block.rise))
 }
 
-/// How many of a stage's `length` positions to give each thread at a time. A block that is cut by
-/// the end of a share is solved twice, so a share is many blocks long.
-pub fn share(length: u64, threads: usize, grain: u64) -> usize {
-    (length / (8 * threads as u64)).max(grain) as usize
+/// The rank of `position` with `raise` more in every pile; if that is outside the box, the rank of
+/// the next position that is inside.
+pub fn raised(index: &Index, position: &[u32], raise: u32) -> u64 {
+    let at_least = |piles: usize, pile: u32| {
+        index.height().checked_sub(pile + raise).map_or(0, |rise| index.size(piles, rise))
+    };
+    let later: u64 = position.iter().zip(1..).map(|(&pile, piles)| at_least(piles, pile + 1)).sum();
+    index.size(position.len(), index.height()) - later - at_least(0, position[0])
+}
+
+/// For each fixed pile m of a block, the last first: m, and how far back the children lie that
+/// taking `amount` from m on gives, once every pile is raised by `raise`.
+#[inline(always)]
+pub fn distances<'a>(
+    index: &'a Index,
+    block: &'a Block,
+    piles: usize,
+    raise: u32,
+    amount: u32,
+) -> impl Iterator<Item = (usize, u64)> + 'a {
+    (block.free..piles).rev().scan(0, move |distance, m| {
+        let pile = block.lead[m - block.free] + raise;
+        *distance += index.weight(m, pile) - index.weight(m, pile - amount);
+        Some((m, *distance))
+    })
 }
 
 #[cfg(test)]
@@ -77,15 +82,18 @@ mod tests {
             let mut walk = blocks.walk(rank..rank + 1, slab.piles - 1);
             let block = walk.next_block().unwrap();
             let first = index.cursor(block.start);
+            let changed = |m: usize, change: i64| -> Vec<u32> {
+                let piles = first.position().iter().enumerate();
+                piles
+                    .map(|(j, &pile)| if j >= m { (i64::from(pile) + change) as u32 } else { pile })
+                    .collect()
+            };
             for amount in 1..=slab.last {
-                let child = |m: usize| {
-                    let lowered = |(j, &pile): (usize, &u32)| if j >= m { pile - amount } else { pile };
-                    index.rank(&first.position().iter().enumerate().map(lowered).collect::<Vec<_>>())
-                };
-                let larger =
-                    children(&index, &block, slab.piles, amount, |m, rank| assert_eq!(rank, child(m)));
-                assert_eq!(larger, child(0));
-                farthest = farthest.max(block.start - larger);
+                for (m, distance) in distances(&index, &block, slab.piles, 0, amount) {
+                    assert_eq!(block.start - distance, index.rank(&changed(m, -i64::from(amount))));
+                    farthest = farthest.max(distance);
+                }
+                assert_eq!(raised(&index, &changed(0, -i64::from(amount)), amount), block.start);
             }
         }
         assert!(farthest > 1 << 32);

@@ -1,5 +1,6 @@
 //! The files of a run: the unfinished table, its checkpoint, and whatever has the table's name.
 
+pub mod cache;
 pub mod checkpoint;
 mod existing;
 mod partial;

@@ -2,42 +2,35 @@
 //!
 //! A kernel is written once, as a [`Task`]. Running it inlines it into a
 //! function compiled for the chosen instructions, where plain loops become vector loops. Only
-//! the selections, which no compiler finds, are written out for each instruction set.
+//! a few [operations](Lanes) are written out for each instruction set.
 
-mod portable;
-mod selection;
+mod lanes;
 mod shared;
 #[cfg(target_arch = "x86_64")]
-pub mod x86;
+mod x86;
 
 use std::{fmt, str::FromStr};
 
-pub use portable::{Bits, Extract, Runs, Shifts};
-pub use selection::{Format, Selection, Selector, Window};
+pub use lanes::{Lanes, Words};
 pub use shared::{Shared, atomic_words};
 
-/// A set of vector instructions.
+/// A set of vector instructions. There is none for AVX-512, which measures no faster than AVX2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vectors {
     /// What every processor of the target has.
     Portable,
     /// AVX2 and BMI2.
     Avx2,
-    /// AVX-512 with VBMI2.
-    Avx512,
 }
 
 impl Vectors {
     /// Those that this processor can run, the fastest last.
     pub fn available() -> Vec<Self> {
-        let mut paths = vec![Self::Portable];
         #[cfg(target_arch = "x86_64")]
-        paths.extend(
-            [x86::Avx2::detect().map(|_| Self::Avx2), x86::Avx512::detect().map(|_| Self::Avx512)]
-                .iter()
-                .flatten(),
-        );
-        paths
+        if x86::Avx2::detect().is_some() {
+            return vec![Self::Portable, Self::Avx2];
+        }
+        vec![Self::Portable]
     }
 
     /// The fastest that this processor can run.
@@ -47,12 +40,10 @@ impl Vectors {
 
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         #[cfg(target_arch = "x86_64")]
-        match (self, x86::Avx2::detect(), x86::Avx512::detect()) {
-            (Self::Avx512, _, Some(lanes)) => return lanes.run(task),
-            (Self::Avx2, Some(lanes), _) => return lanes.run(task),
-            _ => {}
+        if let (Self::Avx2, Some(lanes)) = (self, x86::Avx2::detect()) {
+            return lanes.run(task);
         }
-        task.run()
+        task.run(lanes::Portable)
     }
 }
 
@@ -61,7 +52,6 @@ impl fmt::Display for Vectors {
         f.pad(match self {
             Self::Portable => "portable",
             Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
         })
     }
 }
@@ -70,9 +60,8 @@ impl FromStr for Vectors {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let mut all = [Self::Portable, Self::Avx2, Self::Avx512].into_iter();
-        all.find(|path| path.to_string().eq_ignore_ascii_case(text))
-            .ok_or("choose from portable, avx2, avx512")
+        let mut all = [Self::Portable, Self::Avx2].into_iter();
+        all.find(|path| path.to_string().eq_ignore_ascii_case(text)).ok_or("choose from portable, avx2")
     }
 }
 
@@ -80,15 +69,8 @@ impl FromStr for Vectors {
 pub trait Task {
     type Output;
 
-    fn run(self) -> Self::Output;
+    fn run(self, lanes: impl Lanes) -> Self::Output;
 }
-
-#[cfg(target_arch = "x86_64")]
-pub use x86::prefetch;
-
-/// Stable Rust has no portable prefetch.
-#[cfg(not(target_arch = "x86_64"))]
-pub fn prefetch<T>(_: *const T) {}
 
 /// A margin cell.
 pub trait Word: bytemuck::Pod + Default + Ord + Send + Sync + Into<u32> {

@@ -26,9 +26,15 @@ pub fn table(name: &str, size: (u32, u32), play: Play, metric: Metric) -> Table 
     Table::from_bytes(bytes(request(&game(name), size, play, metric))).unwrap()
 }
 
-/// Blocks, shares and stages small enough for a small box to have many.
+/// Blocks, shares, stages and tails small enough for a small box to have many.
 pub fn small(stage: u64) -> Tuning {
-    Tuning { block: Some(24), grain: Some(16), stage: Some(stage), ..Tuning::default() }
+    Tuning {
+        block: Some(24),
+        grain: Some(16),
+        stage: Some(stage),
+        tail: Some(9 * stage),
+        ..Tuning::default()
+    }
 }
 
 /// The same cases on every run.
