@@ -1,5 +1,7 @@
 //! The operations for which compilers do not find good vector code by themselves.
 
+use std::array::from_fn;
+
 use bytemuck::cast;
 use wide::{u16x8, u64x4};
 
@@ -51,13 +53,9 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn transposed(self, squares: Squares) -> Squares {
-        let mut rows: [[u16x8; 2]; 8] = cast(squares);
-        for half in 0..2 {
-            let square = u16x8::transpose(std::array::from_fn(|row| rows[row][half]));
-            for row in 0..8 {
-                rows[row][half] = square[row];
-            }
-        }
-        cast(rows)
+        let rows: [[u16x8; 2]; 8] = cast(squares);
+        let left = u16x8::transpose(from_fn(|row| rows[row][0]));
+        let right = u16x8::transpose(from_fn(|row| rows[row][1]));
+        from_fn(|row| cast([left[row], right[row]]))
     }
 }
