@@ -34,6 +34,12 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
+    /// Whether the value is known, and only the moves cannot be listed. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn spares_value(self) -> bool {
+        matches!(self, Self::RulesUnknown | Self::TooManyMoves)
+    }
+
     /// A stable name, such as `outside_table`: the `code` of errors in JSON.
     pub fn code(self) -> &'static str {
         match self {

@@ -55,6 +55,5 @@ pub mod internal {
     pub use crate::header::{BLOCK_BYTES, HEADER_BYTES, Header, Identity, Layout, Unreadable, seal};
     #[cfg(feature = "internal-json")]
     pub use crate::json::{Answer, BestLine, Failure, Summary};
-    pub use crate::moves::{MAX_MOVE_PILES, MAX_MOVES};
     pub use crate::naming::{file_name, generate_command, repair_command};
 }

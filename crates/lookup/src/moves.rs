@@ -10,9 +10,13 @@ use crate::table::without_trailing_zeros;
 use crate::{Error, ErrorKind, Table};
 
 /// The most moves that are listed for one position.
-pub const MAX_MOVES: usize = 2_000_000;
+const MAX_MOVES: usize = 2_000_000;
 /// The most piles in all those moves together.
-pub const MAX_MOVE_PILES: usize = 32_000_000;
+const MAX_MOVE_PILES: usize = 32_000_000;
+
+fn most_moves(position: &[u32]) -> usize {
+    MAX_MOVES.min(MAX_MOVE_PILES / position.len().max(1))
+}
 
 /// A move, and what it is worth to the player who makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +64,7 @@ impl Table {
     /// Fails with [`ErrorKind::TooManyMoves`] past 2,000,000 moves, or 32,000,000 piles in them.
     pub fn moves(&self, position: &[u32]) -> Result<Vec<Move>, Error> {
         let seating = Seating::new(self.info().order(), position);
-        let most = MAX_MOVES.min(MAX_MOVE_PILES / position.len().max(1));
+        let most = most_moves(position);
         let too_many = || {
             Error::new(ErrorKind::TooManyMoves, format!("{} has more than {most} moves", abridged(position)))
         };
@@ -120,7 +124,7 @@ impl Table {
     ///
     /// It has the same limits as [`Table::moves`].
     pub fn best_line(&self, position: &[u32]) -> Result<Vec<Move>, Error> {
-        let most = MAX_MOVES.min(MAX_MOVE_PILES / position.len().max(1));
+        let most = most_moves(position);
         let mut line: Vec<Move> = Vec::new();
         while let Some(best) = self.best_move(line.last().map_or(position, Move::to))? {
             if line.len() == most {

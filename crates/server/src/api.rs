@@ -106,7 +106,7 @@ impl Api {
     fn probe(&self, table: &Table, piles: &[u32]) -> Result<Json, Refusal> {
         let moves = match table.moves(piles) {
             Ok(moves) => Some(moves),
-            Err(error) if matches!(error.kind(), ErrorKind::RulesUnknown | ErrorKind::TooManyMoves) => None,
+            Err(error) if error.kind().spares_value() => None,
             Err(error) => return Err(self.refuse(error)),
         };
         Ok(json(&Answer { moves: moves.as_deref(), ..self.answer(table, piles)? }))

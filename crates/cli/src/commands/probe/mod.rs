@@ -80,7 +80,7 @@ impl Args {
         if finding.moves.is_none() {
             // The value is worth having even where the moves cannot be listed.
             match finding.table.moves(&piles) {
-                Err(error) if matches!(error.kind(), ErrorKind::RulesUnknown | ErrorKind::TooManyMoves) => {
+                Err(error) if error.kind().spares_value() => {
                     note!("the moves are not listed: {error}");
                 }
                 moves => finding.moves = Some(moves?),
