@@ -8,6 +8,7 @@ use heapbase_lookup::Folder;
 
 use crate::event::Observer;
 use crate::plan::Plan;
+use crate::store::checkpoint::Stamp;
 use crate::store::{self, Existing, Partial};
 use crate::tuning::Tuning;
 use crate::{Bounds, Error, Event, Game, Metric, Play, Table, driver};
@@ -123,15 +124,24 @@ impl<'a> Generator<'a> {
             plan.header.game.fingerprint = digest;
         }
         // Looking before taking the lock lets a read-only folder keep its table.
+        let mut stale = None;
         if occupied {
-            if let Existing::Intact = store::inspect(plan, observer)? {
-                return kept(plan);
+            let stamp = Stamp::of(&plan.path);
+            match store::inspect(plan, observer)? {
+                Existing::Intact => return kept(plan),
+                Existing::Stale(reason) => stale = Some((stamp, reason)),
+                Existing::Nothing => {}
             }
             plan.check_room()?;
         }
 
         let partial = Partial::lock(&plan.path, observer)?;
-        match if self.force { Existing::Nothing } else { store::inspect(plan, observer)? } {
+        let existing = match stale {
+            Some((stamp, reason)) if stamp == partial.replaces => Existing::Stale(reason),
+            _ if self.force => Existing::Nothing,
+            _ => store::inspect(plan, observer)?,
+        };
+        match existing {
             Existing::Nothing => {}
             Existing::Intact => return kept(plan),
             Existing::Stale(reason) => observer.tell(Event::Discarded { reason: &reason })?,
