@@ -5,12 +5,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use heapbase_core::internal::{mix, spaced};
 use heapbase_lookup::{BuiltIn, Outcome, Table, Value};
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use crate::derive::{Deriver, bouton};
 
 /// The positions that a thread takes at a time.
 const SHARE: u64 = 1024;
+/// A sample of a large table waits on the disk, which serves many reads at once.
+const SAMPLE_THREADS: usize = 32;
 
 /// Why a table is not proved.
 #[derive(Debug, thiserror::Error)]
@@ -61,7 +64,8 @@ impl<'a> Proof<'a> {
     }
 
     /// Covers only this many positions: one from each of that many equal stretches of the table,
-    /// the first and the last position among them.
+    /// the first and the last position among them. A sample is read on at least 32 threads, since
+    /// it may have to wait for the disk.
     pub fn sample(self, positions: u64) -> Self {
         Self { sample: positions, ..self }
     }
@@ -99,8 +103,15 @@ impl<'a> Proof<'a> {
                 }
             }
         };
-        let failures = (0..rayon::current_num_threads()).into_par_iter().filter_map(work);
-        failures.min_by_key(|&(start, _)| start).map_or(Ok(count), |(_, error)| Err(error))
+        let first_failure = || {
+            let failures = (0..rayon::current_num_threads()).into_par_iter().filter_map(work);
+            failures.min_by_key(|&(start, _)| start)
+        };
+        let is_sample = SHARE < count && count < self.table.info().positions();
+        let readers = (is_sample && rayon::current_num_threads() < SAMPLE_THREADS)
+            .then(|| ThreadPoolBuilder::new().num_threads(SAMPLE_THREADS).build().ok());
+        let failure = readers.flatten().map_or_else(first_failure, |pool| pool.install(first_failure));
+        failure.map_or(Ok(count), |(_, error)| Err(error))
     }
 
     /// Proves the positions so numbered, of the `count` covered.

@@ -17,7 +17,11 @@ pub struct Prefix(MmapRaw);
 impl Prefix {
     pub fn new(partial: &Partial) -> Result<Self, Error> {
         let map = MmapOptions::new().map_raw_read_only(&partial.file);
-        map.map(Self).map_err(Error::io("map", &partial.path))
+        let map = map.map_err(Error::io("map", &partial.path))?;
+        // Cells that have left the memory are then read back in large pieces. Only a hint, so it may fail.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self(map))
     }
 
     /// The first `length` bytes of cells. They must be written, and not be written again while
