@@ -9,14 +9,10 @@ table=$folder/table.hbt
 
 # Runs a generation, and reports its time, its disk traffic and its memory beyond the page cache.
 measured() {
-    env time -f '%e s; %I sectors of 512 bytes read, %O written' "$@" &
-    local timer=$! most=0 now
-    while [[ -e /proc/$timer/task ]] && sleep 0.2; do
-        now=$(awk '/^(RssAnon|VmPTE)/ { sum += $2 } END { print sum + 0 }' \
-            "/proc/$(pgrep -P $timer)/status" 2>/dev/null) || break
-        ((now > most)) && most=$now
-    done
-    wait $timer
+    local most
+    # shellcheck disable=SC2016
+    most=$(env time -f '%e s; %I sectors of 512 bytes read, %O written' \
+        bash -c 'source scripts/common.sh && most_memory "$@"' - "$@")
     echo "at most $((most / 1024)) MiB beyond the page cache, page tables included"
 }
 
