@@ -11,9 +11,18 @@ table=$folder/table.hbt
 measured() {
     local most
     # shellcheck disable=SC2016
-    most=$(env time -f '%e s; %I sectors of 512 bytes read, %O written' \
+    most=$(env time -f '%e s, with %U s of user time and %S s of system time; %I sectors of 512 bytes read, %O written' \
         bash -c 'source scripts/common.sh && most_memory "$@"' - "$@")
     echo "at most $((most / 1024)) MiB beyond the page cache, page tables included"
+}
+
+# The rate to hold a large table's against: three runs of a square box that is small beside the memory.
+usual() {
+    echo "== waldo $1x$1 $2, for comparison"
+    for _ in 1 2 3; do
+        heapbase generate waldo --piles "$1" --height "$1" --metric "$2" --output "$table" 2>/dev/null
+        rm "$table"
+    done
 }
 
 run() {
@@ -53,8 +62,8 @@ run() {
 for box; do
     # The expected counts are from an independent solver.
     case $box in
-        18x18) run 18 18 margin '[1573964665,756772198387]' ;;
-        20x20) run 20 20 outcome '[23868256447]' ;;
+        18x18) usual 16 margin; run 18 18 margin '[1573964665,756772198387]' ;;
+        20x20) usual 17 outcome; run 20 20 outcome '[23868256447]' ;;
         19x18) run 19 18 margin '' ;;
         *) echo "unknown box $box" >&2 && exit 2 ;;
     esac
