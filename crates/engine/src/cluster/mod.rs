@@ -7,7 +7,6 @@
 
 mod divided;
 mod link;
-mod seals;
 mod sharded;
 mod team;
 mod way;

@@ -19,6 +19,9 @@ pub trait ShardKernel: Send {
     /// Forgets the tier before.
     fn start_tier(&mut self);
 
+    /// Does what must come before any unit of the chunk that starts at rank `start`.
+    fn prepare(&mut self, columns: &Columns, store: &[u8], start: u64);
+
     /// Solves `ranks`, within one chunk, into `out`. `store` holds the owner's columns up to their
     /// slab, and `outside` all that [their unit](Columns::unit) reads.
     fn solve(
@@ -73,6 +76,15 @@ impl<C: Cells> ShardKernel for Owner<'_, C> {
         self.columns.clear();
     }
 
+    fn prepare(&mut self, columns: &Columns, store: &[u8], start: u64) {
+        let (index, (raise, number, _)) = (&self.plan.index, columns.locate(start));
+        let shape = &columns.shapes[number];
+        let (piles, base) = (shape.free + 1, index.height() - shape.rise);
+        let origin = Slab::new(index, piles, base).ranks.start.wrapping_sub(shape.at);
+        let column = self.columns.entry(number).or_insert_with(|| Column::new(piles, base, origin));
+        while self.solver.fold(column, store, &Slab::new(index, piles, base + raise)) {}
+    }
+
     fn solve(
         &mut self,
         columns: &Columns,
@@ -81,15 +93,9 @@ impl<C: Cells> ShardKernel for Owner<'_, C> {
         outside: &[Outside],
         out: &mut [u64],
     ) {
-        let (index, (raise, number, offset)) = (&self.plan.index, columns.locate(ranks.start));
-        let shape = &columns.shapes[number];
-        let (piles, base) = (shape.free + 1, index.height() - shape.rise);
-        let origin = Slab::new(index, piles, base).ranks.start.wrapping_sub(shape.at);
-        let column = self.columns.entry(number).or_insert_with(|| Column::new(piles, base, origin));
-
-        let slab = Slab::new(index, piles, base + raise);
-        while self.solver.fold(column, store, &slab) {}
-        let start = slab.ranks.start + offset;
+        let (raise, number, offset) = columns.locate(ranks.start);
+        let column = &self.columns[&number];
+        let start = Slab::new(&self.plan.index, column.piles, column.base + raise).ranks.start + offset;
         self.solver.solve(column, store, start..start + ranks.end - ranks.start, ranks.start, outside, out);
     }
 }

@@ -23,7 +23,7 @@ const SHARE_BYTES: Range<u64> = 64 << 10..512 << 10;
 /// under their ranks.
 pub struct Column<C> {
     pub piles: usize,
-    base: u32,
+    pub base: u32,
     /// What a cell's rank exceeds its place among the finished cells by, in wrapping arithmetic.
     origin: u64,
     tail: Option<Tail<C>>,

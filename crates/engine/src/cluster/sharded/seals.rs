@@ -8,7 +8,7 @@ use std::ops::Range;
 use heapbase_lookup::internal::BLOCK_BYTES;
 use rayon::prelude::*;
 
-use super::link::Link;
+use crate::cluster::Link;
 use crate::store::checkpoint::Ledger;
 
 const BLOCK: u64 = BLOCK_BYTES as u64;

@@ -1,0 +1,97 @@
+//! A table that is too large for one machine's memory. Each member keeps its own columns in a [store].
+//!
+//! A tier begins with all finished cells moving to the owners of their new columns. Its slabs are then
+//! solved in [rounds]: each member receives the runs that its next units read, solves those units, and
+//! writes them to the file. The checksums are gathered at the end of each slab, and a
+//! [checkpoint](checkpoints) follows behind.
+
+mod checkpoints;
+mod member;
+mod rounds;
+mod seals;
+mod store;
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::Path;
+use std::time::SystemTime;
+
+use self::checkpoints::Checkpoints;
+use self::member::Member;
+use super::team::Team;
+use crate::error::Error;
+use crate::event::Observer;
+use crate::kernels::waldo::Shards;
+use crate::plan::Plan;
+use crate::store::checkpoint::{Ledger, with_suffix};
+use crate::store::{Partial, read_at, write_at};
+
+/// The most memory that one of so many members takes. The last tier takes the most.
+pub fn memory(plan: &Plan, shards: &Shards, members: usize) -> u64 {
+    let (width, layout) = (plan.bits() / 8, &plan.header.layout);
+    let mut tiers = shards.tiers(members).rev();
+    let (Some(last), before) = (tiers.next(), tiers.next()) else { return 0 };
+    let of_member = |(room, &store): (u64, &u64)| room * width + shards.memory(store);
+    let most = store::rooms(before.as_ref(), &last).into_iter().zip(last.stores()).map(of_member).max();
+    // The ledger, and a slab's seals.
+    most.unwrap_or(0) + 2 * rounds::bytes(plan.threads).min(layout.cell_bytes) + 8 * layout.blocks
+}
+
+fn length(ranks: &Range<u64>) -> u64 {
+    ranks.end - ranks.start
+}
+
+/// Solves the table from its first `solved` cells on. Only member 0 has the `books`.
+pub fn solve(
+    team: &Team,
+    plan: &Plan,
+    shards: &Shards,
+    solved: u64,
+    mut books: Option<(&mut Partial, &mut Ledger)>,
+    observer: &mut Observer,
+) -> Result<(), Error> {
+    let start = shards.slab_start(solved);
+    if start == plan.positions() {
+        return Ok(());
+    }
+    let path = with_suffix(&plan.path, ".partial");
+    let begun =
+        books.as_mut().map_or(Ok(Vec::new()), |(partial, ledger)| begin(plan, partial, ledger, start));
+    let token = team.pool(begun)?.swap_remove(0);
+    let own = team.agree(open_own(&path, &token))?;
+    let file = team.agree(team.link.open(&path).map_err(Error::io("open", &path)))?;
+
+    let (partial, ledger) = books.map(|(partial, ledger)| (&*partial, ledger)).unzip();
+    std::thread::scope(|scope| {
+        let checkpoints = team.agree(Checkpoints::new(scope, plan, &own, &path, partial))?;
+        let mut member = Member::new(team, plan, shards, (&*file, &own, &path), ledger, checkpoints)?;
+        let solved = member.solve(start, observer);
+        member.close(solved)
+    })
+}
+
+/// Takes the ledger back to `start`. Gives a token, which it leaves where the header will be, so that
+/// the others can tell this file from one of the same name.
+fn begin(plan: &Plan, partial: &mut Partial, ledger: &mut Ledger, start: u64) -> Result<Vec<u8>, Error> {
+    let (header, width) = (&plan.header, plan.bits() as usize / 8);
+    let token = format!("{:?} {}", SystemTime::now(), std::process::id()).into_bytes();
+    let first = header.encoding.terminal(0).to_le_bytes();
+    let written = write_at(&partial.file, &token, 0)
+        .and_then(|()| write_at(&partial.file, &first[..width], header.layout.block_offset(0)));
+    written.map_err(Error::io("write", &partial.path))?;
+    partial.rewind(header, ledger, start)?;
+    partial.lend()?;
+    Ok(token)
+}
+
+/// The file that starts with `token`, as this machine's own file system has it.
+fn open_own(path: &Path, token: &[u8]) -> Result<File, Error> {
+    let file =
+        File::open(path).ok().filter(|file| read_at(file, token.len(), 0).is_ok_and(|found| found == token));
+    file.ok_or_else(|| {
+        Error::invalid(format!(
+            "it does not see rank 0's {}; all ranks must share its folder",
+            path.display()
+        ))
+    })
+}
