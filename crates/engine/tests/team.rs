@@ -157,6 +157,37 @@ proptest! {
         prop_assert!(file == bytes(request));
         prop_assert!(method.is_none() || notices.is_empty(), "{notices}");
     }
+
+    #[test]
+    fn relays_give_the_same_bytes(
+        (rules, domain) in select(vec![
+            ("piles: ring\na -> a - k\na, b -> a - k, b - k", Bounds::new(4, 6).into()),
+            ("piles: line\na, b -> a - k, b + k\na -> a - 2", Domain::up_to(12).piles(4)),
+            ("a -> k, a - k - 1\na, b -> a - 1, b - 1", Domain::up_to(20)),
+            ("a -> k, a - k if k < a", Domain::up_to(24).height(24)),
+        ]),
+        (play, metric) in (select(&PLAYS[..]), select(&METRICS[..])),
+        (members, grain, stage) in (2..5usize, 1..8u64, 30..1000u64),
+    ) {
+        let game = Rules::parse("own", rules).unwrap();
+        let tuning = Tuning { method: Some(Method::General), grain: Some(grain), ..small(stage) };
+        let request = Generator::over(&game, domain).play(play).metric(metric);
+        prop_assert!(together(&request.clone().tuning(tuning), members) == (bytes(request), String::new()));
+    }
+}
+
+/// A machine's speed and free memory have a part in its choice of kernel.
+#[test]
+fn members_that_would_choose_other_kernels_agree() {
+    let (queens, squares) = ("a -> a - k\na, b -> a - k, b - k", "a -> a - k^2");
+    for rules in [queens, squares, &format!("piles: ring\n{queens}"), &format!("piles: line\n{squares}")] {
+        let (game, folder) = (Rules::parse("own", rules).unwrap(), tempfile::tempdir().unwrap());
+        let plain = Generator::new(&game, Bounds::new(3, 24));
+        let member = |method| plain.clone().folder(&folder).tuning(Tuning { method, ..small(900) });
+        let (done, notices) = run(&[member(Some(Method::General)), member(None), member(None)], u64::MAX);
+        assert!(fs::read(done.unwrap().generated.path()).unwrap() == bytes(plain), "{rules}");
+        assert_eq!(notices, "", "{rules}");
+    }
 }
 
 #[test]
@@ -177,10 +208,16 @@ fn what_gains_nothing_is_solved_and_says_so() {
 
 #[test]
 fn a_run_carries_on_with_any_number_of_members() {
-    for (name, metric) in [("waldo", Metric::Margin), ("chomp", Metric::Grundy), ("moore:1", Metric::Outcome)]
-    {
-        let (game, folder) = (game(name), tempfile::tempdir().unwrap());
-        let (plain, path) = (request(&game, (9, 9), Play::Misere, metric), folder.path().join("t.hbt"));
+    let (waldo, chomp, moore) = (game("waldo"), game("chomp"), game("moore:1"));
+    let ring = Rules::parse("ring", "piles: ring\na, b -> a - k, b - total % 3").unwrap();
+    for plain in [
+        request(&waldo, (9, 9), Play::Misere, Metric::Margin),
+        request(&chomp, (9, 9), Play::Misere, Metric::Grundy),
+        request(&moore, (9, 9), Play::Misere, Metric::Outcome),
+        request(&ring, (6, 5), Play::Misere, Metric::Outcome),
+    ] {
+        let (name, folder) = (format!("{plain:?}"), tempfile::tempdir().unwrap());
+        let path = folder.path().join("t.hbt");
         let request = plain.clone().output(&path).tuning(Tuning { grain: Some(100), ..small(2500) });
         for (members, stop) in [(3, 1), (2, 9000), (4, 30_000)] {
             let (stopped, _) = run(&vec![request.clone(); members], stop);
@@ -221,12 +258,25 @@ fn a_fault_of_one_member_ends_all_with_its_message() {
 
 #[test]
 fn a_rule_that_fails_on_one_member_leaves_nothing() {
-    let (rules, folder) =
-        (Rules::parse("late", "a -> a - 1 - 0 / (29 - a)").unwrap(), tempfile::tempdir().unwrap());
-    let tuning = Tuning { method: Some(Method::General), ..small(500) };
-    let request = Generator::new(&rules, Bounds::new(3, 30)).folder(&folder).tuning(tuning);
-    assert!(matches!(run(&vec![request; 3], u64::MAX).0, Err(Error::BrokenRules { .. })));
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    for piles in ["heaps", "line"] {
+        let rules = format!("piles: {piles}\na -> a - 1 - 0 / (total - 59)");
+        let (rules, folder) = (Rules::parse("late", &rules).unwrap(), tempfile::tempdir().unwrap());
+        let tuning = Tuning { method: Some(Method::General), ..small(500) };
+        let request = Generator::new(&rules, Bounds::new(3, 30)).folder(&folder).tuning(tuning);
+        assert!(matches!(run(&vec![request; 3], u64::MAX).0, Err(Error::BrokenRules { .. })));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn shards_carry_on_after_a_full_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let plain = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin);
+    let sound = plain.clone().output(folder.path().join("t.hbt")).tuning(small(300));
+    let slow = Tuning { pause: Some(Duration::from_millis(40)), disk_bytes: Some(40_000), ..small(300) };
+    assert!(run(&[sound.clone(), sound.clone().tuning(slow)], u64::MAX).0.is_err());
+    let generated = run(&vec![sound; 3], u64::MAX).0.unwrap().generated;
+    assert!(generated.solved() < 48_000 && fs::read(generated.path()).unwrap() == bytes(plain));
 }
 
 #[test]

@@ -8,7 +8,6 @@ use crate::error::Error;
 use crate::event::Observer;
 use crate::kernels::{Recipe, choose, waldo};
 use crate::plan::Plan;
-use crate::schedule::Wavefront;
 use crate::store::Partial;
 use crate::store::checkpoint::Ledger;
 use crate::tuning::{Method, Tuning};
@@ -27,11 +26,9 @@ pub struct Means {
 pub enum Way {
     Sharded,
     Divided,
-    /// Divided, with the general kernel in place of one that cannot be.
-    DividedGeneral,
 }
 
-const WAYS: [Way; 3] = [Way::Sharded, Way::Divided, Way::DividedGeneral];
+const WAYS: [Way; 2] = [Way::Sharded, Way::Divided];
 
 impl Way {
     /// The way to share the table. If member 0 does better alone, the error may say why.
@@ -40,22 +37,18 @@ impl Way {
             return Ok(Self::Sharded);
         } else if plan.header.bounds().piles() == 1 {
             return Err(Some("since each position needs the one before"));
-        } else if Wavefront::of(&plan.index, 1, 1).is_none() {
-            return Err(Some("since a table in which piles may grow has no wavefront"));
+        } else if means.members == 1 {
+            return Err(None);
         }
-        let best = Self::Divided.recipe(plan, game);
-        let is_faster = |recipe: Box<dyn Recipe + '_>| {
-            let together = Self::DividedGeneral.overhead() * recipe.seconds() / means.threads as f64;
-            recipe.forgetful() && together < best.seconds() / plan.threads as f64
-        };
-        let way = match means.members {
-            1 => return Err(None),
-            _ if best.forgetful() => Self::Divided,
-            _ if is_faster(Self::DividedGeneral.recipe(plan, game)) => Self::DividedGeneral,
-            _ => return Err(None),
-        };
-        let fits = way.memory(plan, game, means) <= means.memory;
-        if fits { Ok(way) } else { Err(Some("since each would need the whole table in memory")) }
+        let best = on_one_thread(plan, game, plan.tuning.method);
+        let together = || Self::Divided.recipe(plan, game).seconds() / Self::Divided.speedup(plan, means);
+        if !divided::serves(plan, &*best) && together() >= best.seconds() / plan.threads as f64 {
+            Err(None)
+        } else if Self::Divided.memory(plan, game, means) > means.memory {
+            Err(Some("since each would need the whole table in memory"))
+        } else {
+            Ok(Self::Divided)
+        }
     }
 
     /// The way as a number that can be sent.
@@ -71,30 +64,27 @@ impl Way {
         if self == Self::Sharded {
             "each rank holding its share"
         } else {
-            "each wavefront divided among the ranks"
+            "each stage divided among the ranks"
         }
     }
 
-    /// About how many times the work of one machine the members do together.
-    pub fn overhead(self) -> f64 {
-        if self == Self::Sharded { 1.7 } else { 1.3 }
+    /// About how many times faster than one thread the members are.
+    pub fn speedup(self, plan: &Plan, means: Means) -> f64 {
+        match self {
+            Self::Sharded => means.threads as f64 / sharded::OVERHEAD,
+            Self::Divided => divided::speedup(plan, means.threads),
+        }
     }
 
-    /// The recipe for one thread.
+    /// The recipe for one thread. The best kernel depends on a machine's speed and free memory, so each
+    /// member sees for itself whether that one can be divided.
     pub fn recipe<'a>(self, plan: &Plan, game: &'a dyn Game) -> Box<dyn Recipe + 'a> {
-        let method = match self {
-            Self::Sharded => Some(Method::Slabs),
-            Self::Divided => plan.tuning.method,
-            Self::DividedGeneral => Some(Method::General),
-        };
-        choose(
-            &Plan {
-                threads: 1,
-                tuning: Tuning { method, ..plan.tuning },
-                ..plan.with_index(plan.index.clone())
-            },
-            game,
-        )
+        match self {
+            Self::Sharded => on_one_thread(plan, game, Some(Method::Slabs)),
+            Self::Divided => Some(on_one_thread(plan, game, plan.tuning.method))
+                .filter(|best| divided::serves(plan, &**best))
+                .unwrap_or_else(|| on_one_thread(plan, game, Some(Method::General))),
+        }
     }
 
     /// The most memory that a member with the plan's threads takes.
@@ -124,4 +114,9 @@ impl Way {
         let books = books.map(|(partial, ledger)| (&*partial, ledger));
         divided::solve(team, plan, &*self.recipe(plan, game), solved, books, observer)
     }
+}
+
+fn on_one_thread<'a>(plan: &Plan, game: &'a dyn Game, method: Option<Method>) -> Box<dyn Recipe + 'a> {
+    let tuning = Tuning { method, ..plan.tuning };
+    choose(&Plan { threads: 1, tuning, ..plan.with_index(plan.index.clone()) }, game)
 }

@@ -14,6 +14,9 @@ const MAX_STAGE_BYTES: u64 = 64 << 20;
 const STAGE_PARTS: u64 = 8;
 const LEAST_STAGE_BYTES: u64 = 64 << 10;
 
+/// How far past the finished cells a kernel can [anticipate](Kernel::anticipate).
+pub const MOST_AHEAD: u64 = 1 << u16::BITS;
+
 /// A way of solving one table, and what it costs. Making one takes no time or memory to speak of.
 pub trait Recipe: Send + Sync {
     /// The method, in a few words.
@@ -34,6 +37,12 @@ pub trait Recipe: Send + Sync {
     /// whose positions' other descendants are in `finished`, whatever the other cells there hold, so
     /// that several machines can share a table's wavefronts.
     fn forgetful(&self) -> bool {
+        false
+    }
+
+    /// Whether the kernel is forgetful, and does most of a stage's work when asked to
+    /// [anticipate](Kernel::anticipate) it. Several machines can then share a table that has no wavefront.
+    fn anticipates(&self) -> bool {
         false
     }
 
@@ -87,6 +96,12 @@ pub trait Kernel: Send {
     /// Solves `stage` into `out`. Cells of a byte or more start at its first byte. One-bit cells
     /// keep their place within a word, and the bits around them may be anything.
     fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>>;
+
+    /// Does what it can for the next stage while only the first `solved` cells are finished. That stage
+    /// ends at most [`MOST_AHEAD`] cells further on.
+    fn anticipate(&mut self, _finished: &[u8], _solved: u64, _stage: Range<u64>) -> Result<(), Box<Breach>> {
+        Ok(())
+    }
 
     /// The next stage: as much of `ranks` as can be solved at once, and what that reads.
     fn unit(&self, ranks: Range<u64>) -> Unit {

@@ -15,6 +15,6 @@ pub mod rules;
 pub mod waldo;
 
 pub use choice::choose;
-pub use general::try_first_moves;
+pub use general::{MAX_SLICE, try_first_moves};
 pub use heaps::{Laps, Sequence};
-pub use kernel::{Kernel, Recipe, Stages, cells_of};
+pub use kernel::{Kernel, MOST_AHEAD, Recipe, Stages, cells_of};

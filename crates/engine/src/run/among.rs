@@ -105,7 +105,7 @@ impl Generator<'_> {
             enough / 2 + 1 + fewer.partition_point(|&members| !fits(members))
         });
         let recipe = chosen.recipe(plan, self.game);
-        let busy = chosen.overhead() * forecast::work(plan, &*recipe) / means.threads as f64;
+        let busy = forecast::work(plan, &*recipe) / chosen.speedup(plan, means);
         let seconds = forecast::with_disk(plan, busy);
         let demand = Demand { memory: chosen.memory(plan, self.game, means), mapped: 0 };
         let estimate =

@@ -26,6 +26,9 @@ use crate::plan::Plan;
 use crate::store::checkpoint::{Ledger, with_suffix};
 use crate::store::{Partial, read_at, write_at};
 
+/// About how many times the work of one machine the members do together.
+pub const OVERHEAD: f64 = 1.7;
+
 /// The most memory that one of so many members takes. The last tier takes the most.
 pub fn memory(plan: &Plan, shards: &Shards, members: usize) -> u64 {
     let (width, layout) = (plan.bits() / 8, &plan.header.layout);

@@ -6,13 +6,15 @@ mod slices;
 mod stage;
 mod wavefront;
 
+use std::sync::OnceLock;
+
 pub use self::moves::try_first_moves;
+pub use self::slices::MAX_SLICE;
 use self::stage::Stage;
 use super::kernel::{Kernel, Recipe, Stages};
 use crate::plan::{BoxPlan, Plan};
 use crate::schedule::Profile;
 use crate::{Error, Game};
-use std::sync::OnceLock;
 
 pub fn recipe<'a>(plan: &Plan, game: &'a dyn Game) -> Box<dyn Recipe + 'a> {
     Box::new(General {
@@ -58,6 +60,10 @@ impl Recipe for General<'_> {
         true
     }
 
+    fn anticipates(&self) -> bool {
+        self.boxed.is_none()
+    }
+
     /// A wavefront needs many lanes.
     fn stages(&self) -> Stages {
         Stages::new(&self.plan, 8 << 20, 32).cautious()
@@ -67,7 +73,7 @@ impl Recipe for General<'_> {
         let (game, stage) = (self.game, Stage::new(self.stages().longest)?);
         Ok(match &self.boxed {
             Some(plan) => Box::new(wavefront::Tiles::new(plan, game, stage)),
-            None => Box::new(slices::Slices { plan: &self.plan, game, stage }),
+            None => Box::new(slices::Slices::new(&self.plan, game, stage)),
         })
     }
 }

@@ -1,15 +1,15 @@
 //! A table that takes too long on one machine. Every member keeps all of it in memory.
 //!
-//! The tiles of each level of a [wavefront](crate::schedule) are dealt to the members, who then send each
-//! other what they solved. Member 0 writes the file as any run does.
+//! The members divide each stage, by the [levels] of its wavefront or, in a domain that has none, as a
+//! [relay], and send each other what they solved. Member 0 writes the file as any run does.
 
-use std::cmp::Reverse;
+mod levels;
+mod relay;
+
 use std::ops::Range;
-use std::sync::Mutex;
 use std::time::Instant;
 
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use super::team::Team;
 use crate::error::Error;
@@ -23,8 +23,25 @@ use crate::store::{Partial, Writer, read_at};
 
 /// A tile should take at least about as long to solve as a message takes to cross a network.
 const TILE_SECONDS: f64 = 100e-6;
+/// About how many times the work of one machine the members do together.
+const OVERHEAD: f64 = 1.3;
 /// Finished cells are handed out this many bytes at a time.
 const LOAD_BYTES: u64 = 16 << 20;
+
+/// Whether members can divide the table with this recipe.
+pub fn serves(plan: &Plan, recipe: &dyn Recipe) -> bool {
+    if has_levels(plan) { recipe.forgetful() } else { recipe.anticipates() }
+}
+
+fn has_levels(plan: &Plan) -> bool {
+    Wavefront::of(&plan.index, 1, 1).is_some()
+}
+
+/// About how many times faster than one thread the members are, with so many threads in all.
+pub fn speedup(plan: &Plan, all_threads: usize) -> f64 {
+    let serial = if has_levels(plan) { 0.0 } else { relay::SERIAL };
+    1.0 / (OVERHEAD / all_threads as f64 + serial)
+}
 
 /// The memory of each member. `recipe` is for one thread.
 pub fn memory(plan: &Plan, recipe: &dyn Recipe, all_threads: usize) -> u64 {
@@ -45,16 +62,18 @@ pub fn solve(
     books: Option<(&Partial, Ledger)>,
     observer: &mut Observer,
 ) -> Result<Option<Ledger>, Error> {
-    debug_assert!(recipe.forgetful());
+    debug_assert!(serves(plan, recipe));
     let threads = team.numbers(Ok(plan.threads as u64))?;
     let stages = stages(plan, threads.iter().sum::<u64>() as usize);
     let grain = || (TILE_SECONDS * plan.positions() as f64 / recipe.seconds()).clamp(16.0, 1e6) as u64;
     let grain = team.numbers(Ok(plan.tuning.grain.unwrap_or_else(grain)))?[0];
+    // Members may have chosen different kernels, and must still cut the same tiles.
+    let longest = team.numbers(Ok(recipe.stages().longest))?.into_iter().min().unwrap_or(1);
     let build = || {
         let pool = plan.pool()?;
         let worker = |_| Ok((recipe.build()?, Buffer::new(recipe.stages().bytes(plan))?));
         let workers = pool.install(|| (0..plan.threads).map(worker).collect::<Result<_, Error>>())?;
-        let (table, longest) = (Buffer::new(plan.header.layout.cell_bytes)?, recipe.stages().longest);
+        let table = Buffer::new(plan.header.layout.cell_bytes)?;
         Ok(Member { team, plan, threads, pool, workers, grain, longest, table, helped: false })
     };
     let mut member = team.agree(build())?;
@@ -135,20 +154,9 @@ impl Member<'_> {
         while start < positions {
             length = self.team.numbers(finished.map(|()| length))?[0];
             let (stage, started) = (start..positions.min(start + length), Instant::now());
-            for mut tiles in wavefront
-                .as_ref()
-                .map_or_else(|| vec![vec![stage.clone()]], |wavefront| wavefront.levels(stage.clone()))
-            {
-                // A tile that is too long for a kernel takes several turns.
-                while !tiles.is_empty() {
-                    let mut turn = Vec::new();
-                    for tile in &mut tiles {
-                        let end = tile.end.min(tile.start + self.longest);
-                        turn.push(std::mem::replace(&mut tile.start, end)..end);
-                    }
-                    tiles.retain(|tile| !tile.is_empty());
-                    self.solve_level(turn)?;
-                }
+            match &wavefront {
+                Some(wavefront) => self.solve_levels(wavefront.levels(stage.clone()))?,
+                None => self.relay(stage.clone())?,
             }
             length = stages.after(length, started.elapsed());
             std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());
@@ -160,53 +168,19 @@ impl Member<'_> {
         )
     }
 
-    fn solve_level(&mut self, mut tiles: Vec<Range<u64>>) -> Result<(), Error> {
-        // The longest first, each to whoever would finish it soonest.
-        tiles.sort_by_key(|tile| Reverse(tile.end - tile.start));
-        let mut shares = vec![(0, Vec::new()); self.threads.len()];
-        for tile in tiles {
-            let end =
-                |member: usize| ((shares[member].0 + tile.end - tile.start) << 10) / self.threads[member];
-            let member = (0..shares.len()).min_by_key(|&member| end(member)).unwrap_or(0);
-            shares[member].0 += tile.end - tile.start;
-            shares[member].1.push(tile);
-            self.helped |= member > 0;
-        }
-        let solved = self.solve_tiles(&shares[self.team.link.me()].1);
+    /// Puts in the table the cells of `tiles`, which follow each other in `message`.
+    fn take_in(&mut self, tiles: &[Range<u64>], mut message: &[u8]) {
         let bits = self.plan.bits();
-        for (message, (_, tiles)) in self.team.pool(solved)?.iter().zip(&shares) {
-            let mut message = &message[..];
-            for tile in tiles {
-                let cells = message.split_off(..bytes_of(tile, bits).len()).unwrap_or_default();
-                place(self.table.as_mut(), tile, bits, cells);
-            }
+        for tile in tiles {
+            let cells = message.split_off(..bytes_of(tile, bits).len()).unwrap_or_default();
+            place(self.table.as_mut(), tile, bits, cells);
         }
-        Ok(())
     }
+}
 
-    /// The cells of the tiles, one after the other.
-    fn solve_tiles(&mut self, tiles: &[Range<u64>]) -> Result<Vec<u8>, Error> {
-        let (bits, table, longest) = (self.plan.bits(), self.table.bytes(), self.longest);
-        let mut message = vec![0; tiles.iter().map(|tile| bytes_of(tile, bits).len()).sum()];
-        let mut rest = &mut message[..];
-        let jobs =
-            Mutex::new(tiles.iter().map(|tile| (tile, rest.split_off_mut(..bytes_of(tile, bits).len()))));
-        let work = |(kernel, out): &mut (Box<dyn Kernel + '_>, Buffer)| {
-            while let Some((tile, Some(cells))) = jobs.lock().map_or(None, |mut jobs| jobs.next()) {
-                debug_assert!(tile.end - tile.start <= longest);
-                let finished = &table[..(tile.start * bits).div_ceil(8) as usize];
-                kernel
-                    .solve(finished, tile.clone(), out.as_mut())
-                    .map_err(|breach| Error::breach(*breach))?;
-                cells.copy_from_slice(&out.bytes()[..cells.len()]);
-            }
-            Ok::<(), Error>(())
-        };
-        if !tiles.is_empty() {
-            self.pool.install(|| self.workers.par_iter_mut().try_for_each(work))?;
-        }
-        Ok(message)
-    }
+/// The bytes of `table` up to the cell at `rank`.
+fn before(table: &Buffer, rank: u64, bits: u64) -> &[u8] {
+    &table.bytes()[..(rank * bits).div_ceil(8) as usize]
 }
 
 /// Puts the cells of `tile`, as a kernel gives them, in `table`.
