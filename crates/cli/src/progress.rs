@@ -64,7 +64,11 @@ pub fn watch<T>(
     });
     IDLE.store(true, Relaxed);
     display.meter.iter().for_each(Meter::clear);
+    let lost = display.working.as_ref().map(|task| task.name.clone());
     drop(display);
+    if let (Some(task), Err(Error::Interrupted)) = (lost, &result) {
+        note!("{task} keeps no checkpoint, and will start again");
+    }
 
     // A shell leaves a loop only if its command died by the signal.
     let signal = STOP.load(Relaxed) as i32;

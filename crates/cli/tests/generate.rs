@@ -58,6 +58,9 @@ fn it_takes_any_domain_and_a_rule_file() {
         assert_eq!(done["bytes"], desk.read(done["path"].as_str().unwrap()).len());
         assert_eq!(desk.run(&format!("generate {request} --json")).ok().json()["solved"], 0);
     }
+    std::fs::write(desk.path("nim.game"), "a -> a - 2").unwrap();
+    assert!(desk.run("generate nim.game --from 3").ok().err.contains("to reach this table, give nim.game"));
+    desk.run("probe nim.game 3").ok();
     desk.run("generate kayles --from 9").ok();
     assert!(desk.path("tablebases/kayles-1x9-normal-grundy.hbt").exists());
     desk.run("generate missing.game --from 3").fails(1, "cannot read missing.game");
@@ -175,6 +178,18 @@ fn ctrl_c_saves_a_checkpoint_and_force_ignores_it() {
         Ran::from(child.wait_with_output().unwrap()).fails(130, "run the same command");
         assert_eq!(desk.run(&format!("{request} {flag}")).ok().err.contains("resuming"), resumes);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_says_what_has_no_checkpoint() {
+    let desk = Desk::new();
+    let mut child = desk.spawn("generate waldo --piles 100 --height 100 --metric outcome --output t.hbt");
+    while !desk.path("t.hbt.partial").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    desk.shell(&format!("kill -INT {}", child.id())).ok();
+    Ran::from(child.wait_with_output().unwrap()).fails(130, "solving as a diagram keeps no checkpoint");
 }
 
 #[test]

@@ -164,4 +164,10 @@ fn no_path_drives_the_terminal_and_any_can_be_mended() {
     fs::write(&file, &table[..5000]).unwrap();
     desk.shell(run("check").err.split("run: ").last().unwrap()).ok();
     assert!(fs::read(&file).unwrap() == table && run("check").ok().out.starts_with("a\\u001b[2J"));
+
+    fs::write(desk.path("two\nlines.hbt"), table).unwrap();
+    for command in ["check", "compress", "compress"] {
+        let ran = Ran::from(desk.command(command).arg("two\nlines.hbt").output().unwrap()).ok();
+        assert_eq!(ran.out.lines().count(), 1, "{ran:?}");
+    }
 }

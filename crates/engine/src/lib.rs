@@ -38,7 +38,8 @@ pub use error::Error;
 pub use event::Event;
 pub use heapbase_core::{RuleError, Rules};
 pub use heapbase_lookup::{
-    Bounds, BuiltIn, Domain, Filter, Game, Metric, Move, Order, Outcome, Play, Sink, Table, Value,
+    Bounds, BuiltIn, Count, Domain, Filter, Folder, Game, Metric, Move, Order, Outcome, Play, Sink, Table,
+    Value,
 };
 pub use run::estimate::Estimate;
 pub use run::generator::{Generated, Generator};

@@ -292,4 +292,9 @@ fn a_plan_gives_each_share_and_the_fewest_members() {
     assert!(plan(fewest, 400_000_000).estimate.memory.unwrap() <= 400_000_000);
     assert!(plan(fewest - 1, 400_000_000).estimate.memory.unwrap() > 400_000_000);
     assert_eq!(plan(4, 1000).fewest, None);
+
+    let folder = tempfile::tempdir().unwrap();
+    let request = request(&BuiltIn::WALDO, (16, 16), Play::Misere, Metric::Margin).threads(1).folder(&folder);
+    let refusal = run(&vec![request.memory(400_000_000); 2], u64::MAX).0.err().unwrap().to_string();
+    assert!(refusal.ends_with(&format!("for each rank, it takes {fewest} ranks")), "{refusal}");
 }

@@ -46,7 +46,7 @@ impl Args {
         let (mut out, mut passed) = (output::Report, true);
         for file in &self.files {
             match open_table(file).and_then(|table| self.check(&table)) {
-                Ok(verdict) => writeln!(out, "{}: {verdict}", file.display())?,
+                Ok(verdict) => writeln!(out, "{}: {verdict}", printable(file.display()))?,
                 Err(error) => {
                     output::note!("error: {error}");
                     passed = false;

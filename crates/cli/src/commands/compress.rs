@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use heapbase_core::text::printable;
 use heapbase_engine::Compressor;
 use heapbase_engine::internal::{MAX_THREADS, size};
 
@@ -46,7 +47,7 @@ impl Args {
         let request = self.output.iter().fold(request, Compressor::output);
         let done = progress::watch(|observer| request.run_with(observer))?;
 
-        let (path, table, mut out) = (done.path().display(), done.open()?, output::stdout());
+        let (path, table, mut out) = (printable(done.path().display()), done.open()?, output::stdout());
         let (before, after) = (done.original_bytes() as f64, done.bytes() as f64);
         if table.info().is_compressed() && !was_compressed {
             let (storage, seconds) = (table.info().header().storage.name(), started.elapsed().as_secs_f64());
@@ -56,7 +57,7 @@ impl Args {
             let why = if was_compressed { "is compressed already" } else { "would get no smaller" };
             let result =
                 if self.output.is_some() { format!("{path} is a copy") } else { "it is kept".to_owned() };
-            writeln!(out, "{} ({}) {why}; {result}", self.file.display(), size(before))?;
+            writeln!(out, "{} ({}) {why}; {result}", printable(self.file.display()), size(before))?;
         }
         output::finish(out, true)
     }

@@ -13,4 +13,4 @@ mod way;
 
 pub use link::{Link, SharedFile};
 pub use team::Team;
-pub use way::{Means, Way};
+pub use way::{Means, ONE_MACHINE, Way};

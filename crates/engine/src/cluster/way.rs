@@ -28,24 +28,27 @@ pub enum Way {
     Divided,
 }
 
+/// The usual reason for member 0 to solve a table alone.
+pub const ONE_MACHINE: &str = "since its best method works on one machine";
+
 const WAYS: [Way; 2] = [Way::Sharded, Way::Divided];
 
 impl Way {
-    /// The way to share the table. If member 0 does better alone, the error may say why.
-    pub fn choose(plan: &Plan, game: &dyn Game, means: Means) -> Result<Self, Option<&'static str>> {
+    /// The way to share the table. If member 0 does better alone, the error says why.
+    pub fn choose(plan: &Plan, game: &dyn Game, means: Means) -> Result<Self, &'static str> {
         if waldo::shards(plan, game).is_some() {
             return Ok(Self::Sharded);
         } else if plan.header.bounds().piles() == 1 {
-            return Err(Some("since each position needs the one before"));
+            return Err("since each position needs the one before");
         } else if means.members == 1 {
-            return Err(None);
+            return Err("since there is no other");
         }
         let best = on_one_thread(plan, game, plan.tuning.method);
         let together = || Self::Divided.recipe(plan, game).seconds() / Self::Divided.speedup(plan, means);
         if !divided::serves(plan, &*best) && together() >= best.seconds() / plan.threads as f64 {
-            Err(None)
+            Err(ONE_MACHINE)
         } else if Self::Divided.memory(plan, game, means) > means.memory {
-            Err(Some("since each would need the whole table in memory"))
+            Err("since each rank would need the whole table in memory")
         } else {
             Ok(Self::Divided)
         }

@@ -7,8 +7,8 @@ use super::forecast;
 use super::generator::{Generated, Generator};
 use super::planning::Demand;
 use super::steps::Crew;
-use crate::cluster::{Means, Team, Way};
-use crate::error::Error;
+use crate::cluster::{Means, ONE_MACHINE, Team, Way};
+use crate::error::{Error, size};
 use crate::event::{Event, Observer};
 use crate::kernels::{Recipe, choose};
 use crate::memory;
@@ -48,15 +48,17 @@ impl Generator<'_> {
         observer: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> Result<Teamwork, Error> {
         let (request, means) = self.seat(team)?;
-        let way = request.same_plan(team)?.map_or(Err(None), |plan| Way::choose(&plan, self.game, means));
+        let way =
+            request.same_plan(team)?.map_or(Err(ONE_MACHINE), |plan| Way::choose(&plan, self.game, means));
         let why = match way {
             Ok(way) => {
                 let mut partner = Partner { request: &request, team, means, way, sent: None };
                 let generated = request.run_by(&mut partner, &mut Observer(observer));
                 let sent = partner.sent.unwrap_or_else(|| dismiss(team));
-                return Ok(Teamwork { generated: generated?, sent });
+                let generated = generated.map_err(|error| request.with_advice(error, way, means))?;
+                return Ok(Teamwork { generated, sent });
             }
-            Err(why) => why.unwrap_or("since its best method works on one machine"),
+            Err(why) => why,
         };
         let sent = dismiss(team);
         let text = format!("this request gains nothing from more ranks, {why}; rank 0 solves it alone");
@@ -83,27 +85,18 @@ impl Generator<'_> {
     /// For so many members like this one, or else for the team as it is. Collective.
     pub fn estimate_among(&self, team: &Team, members: Option<usize>) -> Result<TeamEstimate, Error> {
         let (request, means) = self.seat(team)?;
-        let like_this = |members| Means { members, threads: members * request.threads.unwrap_or(1), ..means };
-        let means = members.map_or(means, like_this);
-        let plan = Plan::new(&request).ok();
-        let way =
-            |means| plan.as_ref().and_then(|plan| Some((plan, Way::choose(plan, self.game, means).ok()?)));
-        let Some((plan, chosen)) = way(means) else {
-            let mut estimate = self.estimate();
-            estimate.method =
-                estimate.method.map(|method| format!("{method}, on one rank, since more gain nothing"));
-            let fewest = estimate.memory.is_some_and(|needed| needed <= means.memory).then_some(1);
-            return Ok(TeamEstimate { estimate, members: means.members, fewest });
+        let means = members.map_or(means, |members| request.like_this(members, means.memory));
+        let plan = Plan::new(&request).map_err(|_| ONE_MACHINE);
+        let way = plan.and_then(|plan| Ok((Way::choose(&plan, self.game, means)?, plan)));
+        let (chosen, plan) = match &way {
+            Ok((way, plan)) => (way, plan),
+            Err(why) => {
+                let mut estimate = self.estimate();
+                estimate.method = estimate.method.map(|method| format!("{method}, on rank 0 alone, {why}"));
+                let fewest = estimate.memory.is_some_and(|needed| needed <= means.memory).then_some(1);
+                return Ok(TeamEstimate { estimate, members: means.members, fewest });
+            }
         };
-        let fits = |members: usize| match way(like_this(members)) {
-            Some((_, way)) => way.memory(plan, self.game, like_this(members)) <= means.memory,
-            None => Demand::of(plan, &*choose(plan, self.game)).memory <= means.memory,
-        };
-        let enough = (0..=MOST_MEMBERS.ilog2()).map(|power| 1 << power).find(|&members| fits(members));
-        let fewest = enough.map(|enough: usize| {
-            let fewer: Vec<usize> = (enough / 2 + 1..enough).collect();
-            enough / 2 + 1 + fewer.partition_point(|&members| !fits(members))
-        });
         let recipe = chosen.recipe(plan, self.game);
         let busy = forecast::work(plan, &*recipe) / chosen.speedup(plan, means);
         let seconds = forecast::with_disk(plan, busy);
@@ -111,7 +104,41 @@ impl Generator<'_> {
         let estimate =
             request.estimate_for(plan, demand, seconds, format!("{}, {}", recipe.name(), chosen.name()));
         let estimate = Estimate { bytes: estimate.bytes.filter(|_| !self.compress), ..estimate };
-        Ok(TeamEstimate { estimate, members: means.members, fewest })
+        Ok(TeamEstimate { estimate, members: means.members, fewest: request.fewest(plan, means.memory) })
+    }
+
+    /// So many members with this request's threads.
+    fn like_this(&self, members: usize, memory: u64) -> Means {
+        Means { members, threads: members * self.threads.unwrap_or(1), memory }
+    }
+
+    /// The fewest members like this one for which `memory` each is enough.
+    fn fewest(&self, plan: &Plan, memory: u64) -> Option<usize> {
+        let fits = |members: usize| {
+            let means = self.like_this(members, memory);
+            match Way::choose(plan, self.game, means) {
+                Ok(way) => way.memory(plan, self.game, means) <= memory,
+                Err(_) => Demand::of(plan, &*choose(plan, self.game)).memory <= memory,
+            }
+        };
+        let enough = (0..=MOST_MEMBERS.ilog2()).map(|power| 1 << power).find(|&members| fits(members))?;
+        let fewer: Vec<usize> = (enough / 2 + 1..enough).collect();
+        Some(enough / 2 + 1 + fewer.partition_point(|&members| !fits(members)))
+    }
+
+    /// A refusal, with the members that would have the memory where these do not.
+    fn with_advice(&self, error: Error, way: Way, means: Means) -> Error {
+        let Error::TooLarge { reason } = &error else { return error };
+        let plan = Plan::new(self).ok().filter(|plan| way.memory(plan, self.game, means) > means.memory);
+        match plan.and_then(|plan| self.fewest(&plan, means.memory)) {
+            Some(fewest) => {
+                let each = size(means.memory as f64);
+                Error::TooLarge {
+                    reason: format!("{reason}; with {each} for each rank, it takes {fewest} ranks"),
+                }
+            }
+            None => error,
+        }
     }
 
     /// The plan or its refusal, once all members are known to have the same.

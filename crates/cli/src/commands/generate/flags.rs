@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use heapbase_core::game::Origin;
 use heapbase_core::text::grouped;
 use heapbase_engine::internal::{MAX_THREADS, Method, Tuning, Vectors, game_named, refuse_box};
-use heapbase_engine::{Bounds, Domain, Error, Game, Generator, Metric, Play};
+use heapbase_engine::{Bounds, BuiltIn, Domain, Error, Game, Generator, Metric, Play};
 use heapbase_lookup::internal::{Identity, illegal};
 use heapbase_lookup::parse_position;
 
@@ -164,6 +165,14 @@ impl Args {
             ));
         };
         Ok(Bounds::new(narrow_piles, narrow_height).into())
+    }
+
+    /// A word on a rule file's name, if a built-in game has it too.
+    pub(super) fn shadowed(&self, game: &dyn Game) -> Option<String> {
+        let (name, file) = (game.name(), self.game.display());
+        (game.facts().origin == Origin::RuleFile && name.parse::<BuiltIn>().is_ok()).then(|| {
+            format!("the name {name} stands for the built-in game; to reach this table, give {file}")
+        })
     }
 
     /// A word on `--under`, if that would spare most of the box of `--from`.

@@ -63,6 +63,6 @@ impl Args {
     }
 
     fn advise(&self, game: &dyn Game) {
-        self.advice(game).iter().for_each(|advice| note!("{advice}"));
+        self.advice(game).iter().chain(&self.shadowed(game)).for_each(|advice| note!("{advice}"));
     }
 }

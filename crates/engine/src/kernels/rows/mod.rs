@@ -103,18 +103,18 @@ impl Lines {
             return 0.0;
         };
         let (walks, lines) = match self.tiers.get(piles.len() - 1) {
-            Some(_) if metric == Metric::Outcome && piles.ends_with(&[1, 1]) => return 0.1,
+            Some(_) if metric == Metric::Outcome && piles.ends_with(&[1, 1]) => return 0.3,
             Some(tier) => (if tier.by_lines { 1 } else { last }, piles.len() as f64),
             None => (1, piles.chunk_by(|a, b| a == b).count() as f64),
         };
         let row = stairs.ways(1, piles.get(1).copied().unwrap_or(0), piles[1..].iter().sum());
         let (walk, step) = match metric {
-            Metric::Outcome => (10.0, 0.1),
-            Metric::Grundy if walks == 1 => (20.0, 1.0 + self.bytes(1) as f64 / 16.0),
-            Metric::Grundy => (20.0, 1.0),
-            _ => (20.0, 0.5),
+            Metric::Outcome => (35.0, 0.25),
+            Metric::Grundy if walks == 1 => (50.0, 2.5 + self.bytes(1) as f64 / 6.0),
+            Metric::Grundy => (50.0, 2.5),
+            _ => (50.0, 1.25),
         };
-        let walk = walk + if stairs.total().is_some() { 2.5 * lines } else { 0.0 };
+        let walk = walk + if stairs.total().is_some() { 6.0 * lines } else { 0.0 };
         f64::from(walks) * (walk / row as f64 + step * lines)
     }
 }
