@@ -4,7 +4,7 @@
 #     scripts/test-mpi.sh [TEST...]
 #
 # $HEAPBASE_MPI is the command, else a fresh release build, and $MPIRUN its launcher. The tests
-# `full_disk` and `cut_link` make namespaces, so they need root, and `cut_link` needs Open MPI.
+# `full_disk` and `cut_link` make namespaces, so they need root, and `cut_link` is left out under MPICH.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 if [[ -z "${HEAPBASE_MPI:-}" ]]; then
@@ -95,7 +95,9 @@ same_bytes() {
 3 waldo --piles 60 --height 4 --compress
 2 chomp --piles 11 --height 11 --metric grundy
 3 chomp --under 30,20,12,9,9,4,2 --metric outcome --general
-3 $games/divisors.game --piles 3 --height 90 --metric grundy --general
+3 $games/divisors.game --piles 3 --height 90
+2 $games/steps.game --piles 4 --total 24
+3 $games/bowling.game --total 32 --play misere --general
 END
 }
 
@@ -204,7 +206,10 @@ END
     matches "${flags[@]}"
 }
 
-(($#)) || set -- same_bytes no_gain killed_rank faults full_disk shares past_2_gib cut_link
+if (($# == 0)); then
+    set -- same_bytes no_gain killed_rank faults full_disk shares past_2_gib
+    [[ $("$MPIRUN" --version) == *HYDRA* ]] || set -- "$@" cut_link
+fi
 for test in "$@"; do
     echo "mpi: $test"
     "$test"
