@@ -15,7 +15,8 @@ milliseconds() {
 
 median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
 
-for table in "waldo --piles 16 --height 16" "chomp --piles 15 --height 15 --metric grundy"; do
+for table in "waldo --piles 16 --height 16" "chomp --piles 15 --height 15 --metric grundy" \
+    "games/steps.game --piles 5 --total 50"; do
     read -ra flags <<<"$table"
     threads=() ranks=()
     for _ in $(seq "${RUNS:-3}"); do

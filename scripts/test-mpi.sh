@@ -93,6 +93,7 @@ same_bytes() {
 2 waldo --piles 12 --height 12 --play normal
 5 waldo --piles 13 --height 11
 3 waldo --piles 60 --height 4 --compress
+2 waldo --piles 180 --height 4
 2 chomp --piles 11 --height 11 --metric grundy
 3 chomp --under 30,20,12,9,9,4,2 --metric outcome --general
 3 $games/divisors.game --piles 3 --height 90
@@ -137,6 +138,22 @@ faults() {
     LC_ALL=C sed 's/heapbase-mpi [0-9]\./heapbase-mpi X./' "$HEAPBASE_MPI" >other && chmod +x other
     ON_RANK_1='command=./other' refused "rank 1 on .*: it has another version" 2 nim --piles 2 --height 9
     refused "unexpected argument" 2 nim --piles 2 --height 9 --nonsense
+
+    # Rank 0 is the one that is late.
+    # shellcheck disable=SC2016
+    ON_RANK_1='set -- "${@/20000/0}"' refused "has not answered rank 1" 2 chomp --piles 9 --height 9 \
+        --metric grundy --pause-ms 20000 --timeout 2
+}
+
+# Paths that MPI-IO cannot take as they are.
+awkward_paths() {
+    local folder
+    for folder in run-13:00 "$(printf 'long%.0s' {1..60})"; do
+        launch 2 "$HEAPBASE_MPI" generate waldo --piles 11 --height 11 --output "$folder/t.hbt" || fail "$folder"
+        mv "$folder/t.hbt" many.hbt
+        rmdir "$folder"
+        matches waldo --piles 11 --height 11
+    done
 }
 
 full_disk() {
@@ -207,7 +224,7 @@ END
 }
 
 if (($# == 0)); then
-    set -- same_bytes no_gain killed_rank faults full_disk shares past_2_gib
+    set -- same_bytes no_gain killed_rank faults awkward_paths full_disk shares past_2_gib
     [[ $("$MPIRUN" --version) == *HYDRA* ]] || set -- "$@" cut_link
 fi
 for test in "$@"; do

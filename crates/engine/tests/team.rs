@@ -109,7 +109,7 @@ fn run(requests: &[Generator], stop: u64) -> (Result<Teamwork, Error>, String) {
         requests[0].lead(&Team::new(&first), &mut |event| {
             match event {
                 Event::Progress { solved, .. } if solved >= stop => return ControlFlow::Break(()),
-                Event::Notice { text, .. } => notices += text,
+                Event::Notice { text, .. } | Event::Discarded { reason: text, .. } => notices += text,
                 _ => {}
             }
             ControlFlow::Continue(())
@@ -197,6 +197,8 @@ fn what_gains_nothing_is_solved_and_says_so() {
         Generator::new(&nim, Bounds::new(3, 60)),
         Generator::over(&kayles, Domain::up_to(12)),
         Generator::new(&one, Bounds::new(1, 500)),
+        Generator::new(&BuiltIn::WALDO, Bounds::new(8, 8)),
+        Generator::new(&BuiltIn::WALDO, Bounds::new(600, 2)),
     ] {
         let (file, notices) = together(&request, 2);
         assert!(
@@ -246,7 +248,9 @@ fn a_fault_of_one_member_ends_all_with_its_message() {
         ),
         (sound.clone().folder(&elsewhere), "rank 2 on here: it does not see rank 0's"),
         (sound.clone().play(Play::Normal), "rank 2 on here: it has other rules or flags"),
-        (sound.clone().memory(1000), "of working memory"),
+        (sound.clone().compress(true), "rank 2 on here: it has other rules or flags"),
+        (sound.clone().tuning(small(500)), "rank 2 on here: it has other rules or flags"),
+        (sound.clone().memory(1000), "rank 2 on here has 1.0 kB of memory"),
     ] {
         let error = run(&[sound.clone(), sound.clone(), faulty], u64::MAX).0.err().unwrap().to_string();
         assert!(error.contains(message), "{error}");
@@ -280,6 +284,28 @@ fn shards_carry_on_after_a_full_disk() {
 }
 
 #[test]
+fn members_read_a_checkpoints_cells_back() {
+    let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (plain, path) =
+        (request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin), folder.path().join("t.hbt"));
+    let request = plain.clone().output(&path).tuning(small(2500));
+    for damaged in [None, Some(5000), Some(20_000), Some(38_000)] {
+        assert!(matches!(run(&vec![request.clone(); 2], 45_000).0, Err(Error::Interrupted)));
+        // A member that lacks the file must not make the cells seem damaged.
+        let lost = run(&[request.clone(), request.clone().output(elsewhere.path().join("t.hbt"))], u64::MAX);
+        assert!(lost.0.err().unwrap().to_string().contains("does not see") && lost.1.is_empty());
+
+        let partial = File::options().write(true).open(folder.path().join("t.hbt.partial")).unwrap();
+        damaged.into_iter().for_each(|at| partial.write_all_at(b"damage", at).unwrap());
+        let (done, notices) = run(&vec![request.clone(); 3], u64::MAX);
+        assert_eq!(notices.contains("cells that are damaged"), damaged.is_some(), "{damaged:?}");
+        assert_eq!(done.unwrap().generated.solved() == 48_620, damaged.is_some());
+        assert!(fs::read(&path).unwrap() == bytes(plain.clone()));
+        fs::remove_file(&path).unwrap();
+    }
+}
+
+#[test]
 fn a_plan_gives_each_share_and_the_fewest_members() {
     let plan = |members, memory| {
         let request =
@@ -296,5 +322,5 @@ fn a_plan_gives_each_share_and_the_fewest_members() {
     let folder = tempfile::tempdir().unwrap();
     let request = request(&BuiltIn::WALDO, (16, 16), Play::Misere, Metric::Margin).threads(1).folder(&folder);
     let refusal = run(&vec![request.memory(400_000_000); 2], u64::MAX).0.err().unwrap().to_string();
-    assert!(refusal.ends_with(&format!("for each rank, it takes {fewest} ranks")), "{refusal}");
+    assert!(refusal.ends_with(&format!("it takes {fewest} ranks")), "{refusal}");
 }

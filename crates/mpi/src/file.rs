@@ -3,8 +3,10 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CString, c_int};
+use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
+use std::os::fd::AsRawFd;
 use std::path::Path;
 
 use heapbase_engine::internal::SharedFile;
@@ -15,9 +17,14 @@ use mpi::topology::SimpleCommunicator;
 /// MPI counts in 32 bits, so one call moves at most this much.
 pub const MOST_BYTES: usize = 8 << 20;
 
+/// Open MPI 4.1 overruns a buffer on a path that is much longer than this.
+const LONGEST_NAME: usize = 200;
+
 pub struct MpiFile {
     /// Open until this is dropped.
     handle: ffi::MPI_File,
+    /// The descriptor by which MPI knows a file whose path it cannot take.
+    _alias: Option<File>,
 }
 
 /// A file's calls return their errors, where all others end the job.
@@ -48,13 +55,19 @@ impl MpiFile {
     /// Each rank opens the file by itself. A collective open hangs if it fails on only some ranks, and
     /// Open MPI's leaves a lock file behind when the job is killed.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let (name, mode) = (CString::new(path.as_os_str().as_encoded_bytes())?, ffi::MPI_MODE_RDWR as c_int);
+        // ROMIO takes what stands before a colon for the name of a file system.
+        let name = path.as_os_str().as_encoded_bytes();
+        let is_awkward = name.len() > LONGEST_NAME || name.contains(&b':');
+        let alias = is_awkward.then(|| File::options().read(true).write(true).open(path)).transpose()?;
+        let name =
+            alias.as_ref().map_or(name.to_vec(), |file| format!("/dev/fd/{}", file.as_raw_fd()).into());
+        let (name, mode) = (CString::new(name)?, ffi::MPI_MODE_RDWR as c_int);
         // SAFETY: the constants are set when MPI is loaded.
         let (mut handle, info) = unsafe { (ffi::RSMPI_FILE_NULL, ffi::RSMPI_INFO_NULL) };
         let alone = SimpleCommunicator::self_comm();
         // SAFETY: the communicator is alive, and the name ends in a zero.
         check(unsafe { ffi::MPI_File_open(alone.as_raw(), name.as_ptr(), mode, info, &mut handle) })?;
-        Ok(Self { handle })
+        Ok(Self { handle, _alias: alias })
     }
 }
 

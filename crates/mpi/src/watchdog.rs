@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(200);
-/// The other ranks wait this much longer, so that rank 0 can say what happened.
+/// Each of the first ranks waits this much longer than the one before, so that only one says what happened:
+/// rank 0, unless that is the one that is late.
 const GRACE: Duration = Duration::from_secs(5);
+const GRACES: u32 = 12;
 
 struct State {
     limit: Duration,
@@ -17,15 +19,15 @@ struct State {
 pub struct Watchdog(Arc<Mutex<State>>);
 
 impl Watchdog {
-    pub fn start(leads: bool, limit: Duration) -> Self {
+    pub fn start(rank: u32, limit: Duration) -> Self {
         let watchdog = Self(Arc::new(Mutex::new(State { limit, waiting_since: None })));
-        let (watched, grace) = (watchdog.clone(), if leads { Duration::ZERO } else { GRACE });
+        let (watched, grace) = (watchdog.clone(), GRACE * rank.min(GRACES));
         std::thread::spawn(move || {
             loop {
                 std::thread::sleep(POLL);
                 let State { limit, waiting_since } = *watched.state();
                 if waiting_since.is_some_and(|since| since.elapsed() > limit + grace) {
-                    give_up(leads, limit);
+                    give_up(rank, limit);
                 }
             }
         });
@@ -49,14 +51,12 @@ impl Watchdog {
     }
 }
 
-fn give_up(leads: bool, limit: Duration) -> ! {
-    if leads {
-        _ = writeln!(
-            std::io::stderr(),
-            "error: another rank has not answered for {} s (--timeout); the same command carries on from the \
-             last checkpoint",
-            limit.as_secs()
-        );
-    }
+fn give_up(rank: u32, limit: Duration) -> ! {
+    let message = format!(
+        "error: another rank has not answered rank {rank} for {} s (--timeout); the same command carries on from \
+         the last checkpoint\n",
+        limit.as_secs()
+    );
+    _ = std::io::stderr().write_all(message.as_bytes());
     std::process::exit(1)
 }

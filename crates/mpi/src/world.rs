@@ -20,7 +20,7 @@ pub struct World {
 
 impl World {
     pub fn new(ranks: SimpleCommunicator, limit: Duration) -> Self {
-        Self { watchdog: Watchdog::start(ranks.rank() == 0, limit), ranks }
+        Self { watchdog: Watchdog::start(ranks.rank() as u32, limit), ranks }
     }
 }
 

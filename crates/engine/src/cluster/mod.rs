@@ -12,5 +12,6 @@ mod team;
 mod way;
 
 pub use link::{Link, SharedFile};
+pub use sharded::read_back;
 pub use team::Team;
 pub use way::{Means, ONE_MACHINE, Way};

@@ -12,6 +12,9 @@ const INTERRUPTED: u8 = 1;
 const BROKEN_RULES: u8 = 2;
 const FAILED: u8 = 3;
 
+/// Fewer bytes than this are quicker to copy than to send by themselves.
+const SHORT: usize = 4096;
+
 /// One member's view of its team.
 pub struct Team<'a> {
     pub(crate) link: &'a dyn Link,
@@ -34,6 +37,11 @@ impl<'a> Team<'a> {
         self.link.members()
     }
 
+    /// This member, as messages call it.
+    pub(crate) fn name(&self) -> String {
+        format!("rank {} on {}", self.link.me(), self.link.host())
+    }
+
     /// How many members give the same `name` as this one does. Collective.
     pub(crate) fn alike(&self, name: &str) -> Result<usize, Error> {
         Ok(self.pool(Ok(name.into()))?.iter().filter(|other| *other == name.as_bytes()).count())
@@ -46,7 +54,7 @@ impl<'a> Team<'a> {
             Err(Error::Interrupted) => (Vec::new(), INTERRUPTED, None),
             Err(Error::BrokenRules { reason, .. }) => (reason.into_bytes(), BROKEN_RULES, None),
             Err(error) => {
-                let told = format!("rank {} on {}: {error}", self.link.me(), self.link.host());
+                let told = format!("{}: {error}", self.name());
                 (told.into_bytes(), FAILED, Some(error))
             }
         };
@@ -91,9 +99,28 @@ impl<'a> Team<'a> {
         })
     }
 
+    /// As [`Link::exchange`], with all the short parts for one member packed into one message.
     pub(super) fn exchange(&self, sends: Vec<(usize, &[u8])>, receives: Vec<(usize, &mut [u8])>) {
         self.sent.set(self.sent.get() + sends.iter().map(|(_, bytes)| bytes.len() as u64).sum::<u64>());
+        let (short, mut sends): (Vec<_>, Vec<_>) =
+            sends.into_iter().partition(|(_, part)| part.len() < SHORT);
+        let (awaited, mut receives): (Vec<_>, Vec<_>) =
+            receives.into_iter().partition(|(_, part)| part.len() < SHORT);
+        let (mut outgoing, mut lengths) = (vec![Vec::new(); self.members()], vec![0; self.members()]);
+        short.iter().for_each(|&(receiver, part)| outgoing[receiver].extend_from_slice(part));
+        awaited.iter().for_each(|(sender, part)| lengths[*sender] += part.len());
+        let mut incoming: Vec<_> = lengths.into_iter().map(|length| vec![0; length]).collect();
+
+        sends.extend(outgoing.iter().map(Vec::as_slice).enumerate().filter(|(_, pack)| !pack.is_empty()));
+        receives.extend(
+            incoming.iter_mut().map(Vec::as_mut_slice).enumerate().filter(|(_, pack)| !pack.is_empty()),
+        );
         self.link.exchange(sends, receives);
+
+        let mut packs: Vec<_> = incoming.iter().map(Vec::as_slice).collect();
+        for (sender, part) in awaited {
+            part.copy_from_slice(packs[sender].split_off(..part.len()).unwrap_or_default());
+        }
     }
 
     /// The bytes that all members have sent. Collective.

@@ -36,8 +36,9 @@ const WAYS: [Way; 2] = [Way::Sharded, Way::Divided];
 impl Way {
     /// The way to share the table. If member 0 does better alone, the error says why.
     pub fn choose(plan: &Plan, game: &dyn Game, means: Means) -> Result<Self, &'static str> {
-        if waldo::shards(plan, game).is_some() {
-            return Ok(Self::Sharded);
+        if let Some(shards) = waldo::shards(plan, game) {
+            let suits = means.members == 1 || plan.tuning.grain.is_some() || shards.suits(means.members);
+            return if suits { Ok(Self::Sharded) } else { Err("since the table is too small to share") };
         } else if plan.header.bounds().piles() == 1 {
             return Err("since each position needs the one before");
         } else if means.members == 1 {

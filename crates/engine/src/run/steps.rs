@@ -26,6 +26,17 @@ pub trait Crew {
     /// What that takes of this process.
     fn demand(&self, plan: &Plan, recipe: &dyn Recipe) -> Demand;
 
+    /// The ledger of the first so many blocks that an earlier run wrote.
+    fn read_back(
+        &mut self,
+        plan: &Plan,
+        partial: &Partial,
+        blocks: u64,
+        observer: &mut Observer,
+    ) -> Result<Ledger, Error> {
+        partial.read_back(&plan.header.layout, blocks, observer)
+    }
+
     /// Writes the cells that `ledger` lacks, and gives it back with all entered.
     fn solve(
         &mut self,
@@ -176,7 +187,10 @@ impl Generator<'_> {
             positions: layout.positions,
             bytes: layout.file_bytes,
         })?;
-        let ledger = partial.prepare(&plan.header, self.force, observer)?;
+        let mut read_back = |partial: &Partial, blocks, observer: &mut Observer| {
+            crew.read_back(plan, partial, blocks, observer)
+        };
+        let ledger = partial.prepare(&plan.header, self.force, &mut read_back, observer)?;
         let resumed = ledger.mark.solved;
         if resumed > 0 {
             observer.tell(Event::Resumed { solved: resumed })?;

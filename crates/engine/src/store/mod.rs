@@ -12,7 +12,7 @@ mod writer;
 
 pub use disk::sync;
 pub use existing::{Existing, inspect, refuse_other_run, refuse_special_file, set_aside_stale};
-pub use partial::{Partial, disk_room};
+pub use partial::{CHECK_BLOCKS, Partial, checksums, disk_room};
 pub use positional::{read_at, write_at};
 pub use prefix::Prefix;
 pub use syncer::Syncer;

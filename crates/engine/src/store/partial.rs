@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,7 +16,16 @@ use crate::{Error, Event};
 
 const LOCK_POLL: Duration = Duration::from_millis(100);
 /// Finished blocks are checked this many at a time.
-const CHECK_BLOCKS: u64 = 2048;
+pub const CHECK_BLOCKS: u64 = 2048;
+
+/// Gives the ledger of the first so many blocks, as they are in the file.
+pub type ReadBack<'a> = dyn FnMut(&Partial, u64, &mut Observer) -> Result<Ledger, Error> + 'a;
+
+/// The checksums of these blocks, as they are in the file.
+pub fn checksums(file: &File, layout: &Layout, blocks: Range<u64>) -> io::Result<Vec<[u8; 4]>> {
+    let length = (blocks.end - blocks.start) as usize * BLOCK_BYTES;
+    Ok(read_at(file, length, layout.block_offset(blocks.start))?.chunks(BLOCK_BYTES).map(checksum).collect())
+}
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -117,10 +127,11 @@ impl Partial {
         &mut self,
         header: &Header,
         afresh: bool,
+        read_back: &mut ReadBack,
         observer: &mut Observer,
     ) -> Result<Ledger, Error> {
         if !afresh && self.checkpoint.exists() {
-            match self.recover(header, observer)? {
+            match self.recover(header, read_back, observer)? {
                 Ok(ledger) => return Ok(ledger),
                 Err(fault) => {
                     let reason =
@@ -149,6 +160,7 @@ impl Partial {
     fn recover(
         &self,
         header: &Header,
+        read_back: &mut ReadBack,
         observer: &mut Observer,
     ) -> Result<Result<Ledger, &'static str>, Error> {
         let loaded = Checkpoint::load(&self.checkpoint).map_err(Error::io("read", &self.checkpoint))?;
@@ -169,20 +181,24 @@ impl Partial {
         if self.file.metadata().map_err(&failed)?.len() != layout.file_bytes {
             return Ok(Err("vouches for cells that are missing"));
         }
-        let mut ledger = Ledger::default();
-        for first in (0..whole).step_by(CHECK_BLOCKS as usize) {
-            let count = CHECK_BLOCKS.min(whole - first) as usize;
-            let cells =
-                read_at(&self.file, count * BLOCK_BYTES, layout.block_offset(first)).map_err(&failed)?;
-            ledger.enter(&cells.chunks(BLOCK_BYTES).map(checksum).collect::<Vec<_>>());
-            observer.tell(Event::Checking)?;
-        }
+        let ledger = read_back(self, whole, observer)?;
         if ledger.mark.digest != mark.digest {
             return Ok(Err("vouches for cells that are damaged"));
         }
         write_at(&self.file, &mark.tail, layout.block_offset(whole))
             .map_err(Error::io("write", &self.path))?;
         Ok(Ok(Ledger { mark, ..ledger }))
+    }
+
+    /// The ledger of the first so many blocks, as they are in the file.
+    pub fn read_back(&self, layout: &Layout, blocks: u64, observer: &mut Observer) -> Result<Ledger, Error> {
+        let mut ledger = Ledger::default();
+        for first in (0..blocks).step_by(CHECK_BLOCKS as usize) {
+            let sums = checksums(&self.file, layout, first..blocks.min(first + CHECK_BLOCKS));
+            ledger.enter(&sums.map_err(Error::io("read", &self.path))?);
+            observer.tell(Event::Checking)?;
+        }
+        Ok(ledger)
     }
 
     /// Writes the checksums, once all cells are written. The last block is filled with zeros.

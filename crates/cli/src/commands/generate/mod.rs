@@ -42,8 +42,8 @@ impl Args {
                 game.and_then(|game| team.agree(self.request(&*game, dir))?.estimate_among(team, planned));
             let (estimate, ranks) = match plan {
                 _ if !team.leads() => return Ok(0),
-                Ok(TeamEstimate { estimate, members, fewest }) => {
-                    (estimate, Some(Ranks { ranks: members, fewest_ranks: fewest }))
+                Ok(TeamEstimate { estimate, members, fewest, alone }) => {
+                    (estimate, Some(Ranks { ranks: members, fewest_ranks: fewest, alone }))
                 }
                 Err(error) => (Estimate::refusal(error), None),
             };

@@ -17,6 +17,8 @@ use crate::progress::{duration, rate};
 pub struct Ranks {
     pub ranks: usize,
     pub fewest_ranks: Option<usize>,
+    #[serde(skip)]
+    pub alone: bool,
 }
 
 /// What a run on many machines adds.
@@ -62,8 +64,10 @@ pub fn planned(
     if json {
         return json_line(out, &Planned { path, positions, bytes, memory, seconds, method, refused, ranks });
     }
-    let each =
-        ranks.map_or(String::new(), |ranks| format!(" for each of {}", counted(ranks.ranks as u64, "rank")));
+    let each = ranks.map_or(String::new(), |Ranks { ranks, alone, .. }| match alone {
+        true => " for rank 0".to_owned(),
+        false => format!(" for each of {}", counted(ranks as u64, "rank")),
+    });
     let fewest =
         |ranks: Ranks| ranks.fewest_ranks.map_or("no number is enough".to_owned(), |few| format!("{few}"));
     let lines = [

@@ -6,17 +6,18 @@
 //! [checkpoint](checkpoints) follows behind.
 
 mod checkpoints;
+mod file;
 mod member;
 mod rounds;
 mod seals;
 mod store;
 
-use std::fs::File;
 use std::ops::Range;
-use std::path::Path;
-use std::time::SystemTime;
+
+use heapbase_lookup::internal::BLOCK_BYTES;
 
 use self::checkpoints::Checkpoints;
+pub use self::file::read_back;
 use self::member::Member;
 use super::team::Team;
 use crate::error::Error;
@@ -24,7 +25,7 @@ use crate::event::Observer;
 use crate::kernels::waldo::Shards;
 use crate::plan::Plan;
 use crate::store::checkpoint::{Ledger, with_suffix};
-use crate::store::{Partial, read_at, write_at};
+use crate::store::{Partial, write_at};
 
 /// About how many times the work of one machine the members do together.
 pub const OVERHEAD: f64 = 1.7;
@@ -36,8 +37,11 @@ pub fn memory(plan: &Plan, shards: &Shards, members: usize) -> u64 {
     let (Some(last), before) = (tiers.next(), tiers.next()) else { return 0 };
     let of_member = |(room, &store): (u64, &u64)| room * width + shards.memory(store);
     let most = store::rooms(before.as_ref(), &last).into_iter().zip(last.stores()).map(of_member).max();
-    // The ledger, and a slab's seals.
-    most.unwrap_or(0) + 2 * rounds::bytes(plan.threads).min(layout.cell_bytes) + 8 * layout.blocks
+    // Member 0 has the ledger, and a slab's checksums twice over.
+    let slab = last.slabs().next().map_or(0, |slab| length(&slab) * width / BLOCK_BYTES as u64);
+    most.unwrap_or(0)
+        + 2 * rounds::bytes(plan.threads).min(layout.cell_bytes)
+        + 4 * (layout.blocks + 2 * slab)
 }
 
 fn length(ranks: &Range<u64>) -> u64 {
@@ -58,10 +62,8 @@ pub fn solve(
         return Ok(());
     }
     let path = with_suffix(&plan.path, ".partial");
-    let begun =
-        books.as_mut().map_or(Ok(Vec::new()), |(partial, ledger)| begin(plan, partial, ledger, start));
-    let token = team.pool(begun)?.swap_remove(0);
-    let own = team.agree(open_own(&path, &token))?;
+    let begun = books.as_mut().map(|(partial, ledger)| begin(plan, partial, ledger, start));
+    let own = file::open(team, &path, begun)?;
     let file = team.agree(team.link.open(&path).map_err(Error::io("open", &path)))?;
 
     let (partial, ledger) = books.map(|(partial, ledger)| (&*partial, ledger)).unzip();
@@ -73,28 +75,13 @@ pub fn solve(
     })
 }
 
-/// Takes the ledger back to `start`. Gives a token, which it leaves where the header will be, so that
-/// the others can tell this file from one of the same name.
+/// Takes the ledger back to `start`, and gives the file's token.
 fn begin(plan: &Plan, partial: &mut Partial, ledger: &mut Ledger, start: u64) -> Result<Vec<u8>, Error> {
     let (header, width) = (&plan.header, plan.bits() as usize / 8);
-    let token = format!("{:?} {}", SystemTime::now(), std::process::id()).into_bytes();
-    let first = header.encoding.terminal(0).to_le_bytes();
-    let written = write_at(&partial.file, &token, 0)
-        .and_then(|()| write_at(&partial.file, &first[..width], header.layout.block_offset(0)));
-    written.map_err(Error::io("write", &partial.path))?;
+    let (token, first) = (file::mark(partial)?, header.encoding.terminal(0).to_le_bytes());
+    write_at(&partial.file, &first[..width], header.layout.block_offset(0))
+        .map_err(Error::io("write", &partial.path))?;
     partial.rewind(header, ledger, start)?;
     partial.lend()?;
     Ok(token)
-}
-
-/// The file that starts with `token`, as this machine's own file system has it.
-fn open_own(path: &Path, token: &[u8]) -> Result<File, Error> {
-    let file =
-        File::open(path).ok().filter(|file| read_at(file, token.len(), 0).is_ok_and(|found| found == token));
-    file.ok_or_else(|| {
-        Error::invalid(format!(
-            "it does not see rank 0's {}; all ranks must share its folder",
-            path.display()
-        ))
-    })
 }

@@ -93,6 +93,14 @@ impl<'a> Columns<'a> {
         &self.stores
     }
 
+    /// How many runs of children the tier's chunks have outside their columns.
+    pub(super) fn runs(&self) -> u64 {
+        let of_shape = |&Shape { free, rise, .. }: &Shape| {
+            (self.piles - 1 - free) as u64 * u64::from(rise * (rise + 1) / 2)
+        };
+        self.shapes.iter().map(of_shape).sum()
+    }
+
     /// The rank after the tier's last.
     pub fn end(&self) -> u64 {
         self.index.size(self.piles, self.index.height())

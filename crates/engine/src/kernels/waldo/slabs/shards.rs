@@ -11,6 +11,11 @@ use super::{budget, tail};
 use crate::kernels::waldo::slab::Slab;
 use crate::plan::BoxPlan;
 
+/// Every owner spends about as long on each run that leaves a column as on a thousand moves. Shares gain
+/// nothing with fewer moves than this for each run, unless all the runs take only a moment.
+const RUN_MOVES: u64 = 4000;
+const FEW_RUNS: u64 = 1 << 20;
+
 /// A table that can be solved in shares.
 pub struct Shards(pub(in crate::kernels::waldo) BoxPlan);
 
@@ -38,6 +43,15 @@ impl Shards {
     /// The tiers, in order, as they are dealt to this many owners. The first follows the cell of rank 0.
     pub fn tiers(&self, owners: usize) -> impl DoubleEndedIterator<Item = Columns<'_>> {
         (1..=self.0.index.piles()).map(move |piles| Columns::new(&self.0, piles, owners))
+    }
+
+    /// Whether the table is large enough to be dealt to this many owners. One that is not is one column,
+    /// or has very many piles, and so columns of a few cells.
+    pub fn suits(&self, owners: usize) -> bool {
+        let (index, last) = (&self.0.index, Columns::new(&self.0, self.0.index.piles(), owners));
+        let (piles, runs) = (index.piles() as u64, last.runs());
+        let moves = (last.end() - index.size(index.piles() - 1, index.height())).saturating_mul(piles);
+        last.shapes.len() > 1 && (runs * piles < FEW_RUNS || moves / runs >= RUN_MOVES)
     }
 
     /// The first rank of the slab from which a run with so many finished cells carries on.
