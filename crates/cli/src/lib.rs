@@ -76,9 +76,9 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Command::Compress(args) => args.run(),
         Command::Probe(args) => args.run(dir),
         Command::List(args) => args.run(dir),
-        Command::Info(args) => args.run(),
-        Command::Stats(args) => args.run(),
-        Command::Check(args) => args.run(),
+        Command::Info(args) => args.run(dir),
+        Command::Stats(args) => args.run(dir),
+        Command::Check(args) => args.run(dir),
         Command::Verify(args) => args.run(dir),
         Command::Plot(args) => args.run(dir),
 

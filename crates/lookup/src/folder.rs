@@ -100,7 +100,7 @@ impl Query {
 }
 
 fn rules_of(game: &Identity) -> Option<Rules> {
-    Rules::parse(&game.name, game.rules.as_ref()?).ok()
+    Rules::stored(&game.name, game.rules.as_ref()?).ok()
 }
 
 /// The tables in one folder, as they were when it was opened.

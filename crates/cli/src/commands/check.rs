@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Status {
+    pub fn run(self, _dir: &std::path::Path) -> Status {
         let (mut out, mut passed) = (output::Report, true);
         for file in &self.files {
             match open_table(file).and_then(|table| self.check(&table)) {

@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Status {
+    pub fn run(self, _dir: &std::path::Path) -> Status {
         let table = open_table(&self.file)?;
         let (info, mut out) = (table.info(), output::stdout());
         if self.json {

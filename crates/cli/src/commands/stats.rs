@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Status {
+    pub fn run(self, _dir: &std::path::Path) -> Status {
         let table = open_table(&self.file)?;
         let (task, mut out) = (Task::new("counting"), output::stdout());
         let progress = &|share| task.advance_to(share);
@@ -76,7 +76,7 @@ fn caveat(info: &Info, losses: &Losses) -> Option<String> {
 /// The greatest total of which the table holds every position.
 pub fn whole_totals(info: &Info) -> u32 {
     let (domain, game) = (info.domain(), &info.header().game);
-    let rules = game.rules.as_ref().and_then(|text| Rules::parse(&game.name, text).ok());
+    let rules = game.rules.as_ref().and_then(|text| Rules::stored(&game.name, text).ok());
     let most_piles = rules.map_or(info.built_in().and_then(Game::max_piles), |rules| rules.max_piles());
     let mut caps = domain.caps();
     if !info.order().has_places() && most_piles != Some(caps.len() as u32) {

@@ -89,7 +89,7 @@ impl Table {
             default_play: stored.default_play,
             ..Identity::of(&game)
         };
-        let parsed = |game: &Identity| Rules::parse(&game.name, game.rules.as_ref()?).ok();
+        let parsed = |game: &Identity| Rules::stored(&game.name, game.rules.as_ref()?).ok();
         if parsed(&given).is_some_and(|rules| Some(rules) == parsed(stored)) {
             // Comments and spacing may differ.
             given.rules.clone_from(&stored.rules);
@@ -183,7 +183,7 @@ fn stored_game(stored: &Identity) -> Result<Option<Arc<dyn Game>>, String> {
         return Ok(stored.built_in.clone().map(|game| Arc::new(game) as _));
     };
     let rules =
-        Rules::parse(&stored.name, text).map_err(|error| format!("its rules cannot be read: {error}"))?;
+        Rules::stored(&stored.name, text).map_err(|error| format!("its rules cannot be read: {error}"))?;
     let agrees = Identity { fingerprint: stored.fingerprint, ..Identity::of(&rules) } == *stored;
     if agrees { Ok(Some(Arc::new(rules))) } else { Err("its header does not describe its rules".to_owned()) }
 }

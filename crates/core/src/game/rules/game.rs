@@ -43,7 +43,14 @@ impl Rules {
         Self::parse_file(name, name, text)
     }
 
-    /// The same, where messages call the text `file`. Outside the compatibility promise.
+    /// The game whose rules a table stores as `text`. A stored text keeps the meaning that it had when the table
+    /// was made. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn stored(name: &str, text: &str) -> Result<Self, RuleError> {
+        Self::parse_file(name, name, text)
+    }
+
+    /// The same as [`Rules::parse`], where messages call the text `file`. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn parse_file(file: &str, name: &str, text: &str) -> Result<Self, RuleError> {
         let text = text

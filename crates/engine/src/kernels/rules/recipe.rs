@@ -20,7 +20,7 @@ const SLOW_NANOSECONDS: f64 = 200.0;
 const SLOW_SECONDS: f64 = 0.2;
 
 pub fn offer<'a>(plan: &Plan, game: &'a dyn Game) -> Option<Box<dyn Recipe + 'a>> {
-    let rules = Rules::parse(game.name(), &game.rule_text()?).ok().filter(|rules| !rules.splits())?;
+    let rules = Rules::stored(game.name(), &game.rule_text()?).ok().filter(|rules| !rules.splits())?;
     let lattice = Lattice::new(&plan.index, plan.header.domain.total())?;
     let (encoding, positions) = (plan.header.encoding, plan.positions());
     let key_bits = u64::from(key_bits(encoding, lattice.largest_total()));
