@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: goes to the repository's root, and defines `heapbase` as $HEAPBASE,
-# or else as a fresh release build.
+# or else as a fresh build with the Cargo profile $PROFILE, by default `release`.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 if [[ -z "${HEAPBASE:-}" ]]; then
-    cargo build --release --quiet --package heapbase
-    HEAPBASE="${CARGO_TARGET_DIR:-$PWD/target}/release/heapbase"
+    : "${PROFILE:=release}"
+    cargo build --profile "$PROFILE" --quiet --package heapbase
+    HEAPBASE="${CARGO_TARGET_DIR:-$PWD/target}/${PROFILE/#dev/debug}/heapbase"
 fi
 export HEAPBASE
 

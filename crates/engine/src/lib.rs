@@ -52,7 +52,7 @@ pub mod internal {
     pub use crate::diagram::solve_in_memory;
     pub use crate::error::size;
     pub use crate::naming::{game_named, read_rules, rule_file};
-    pub use crate::run::among::{TeamEstimate, Teamwork};
+    pub use crate::run::distributed::{TeamEstimate, Teamwork};
     pub use crate::run::planning::{MAX_THREADS, refuse_box};
     pub use crate::simd::Vectors;
     pub use crate::store::checkpoint::Checkpoint;

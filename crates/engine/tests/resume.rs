@@ -3,13 +3,14 @@
 
 mod common;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use common::{METRICS, bytes, game, request, small};
 use heapbase_engine::internal::{Method, Tuning};
-use heapbase_engine::{BuiltIn, Error, Event, Generator, Metric, Play};
+use heapbase_engine::{BuiltIn, Compressor, Error, Event, Generator, Metric, Play};
 
 fn stop_after(request: &Generator, positions: u64) {
     let stopped = request.run_with(|event| match event {
@@ -35,10 +36,16 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
     format!("{}.{suffix}", path.display()).into()
 }
 
+/// Puts another file in the place of `path`, which may be a read-only table.
+fn put(path: &Path, bytes: impl AsRef<[u8]>) {
+    _ = fs::remove_file(path);
+    fs::write(path, bytes).unwrap();
+}
+
 fn flip(path: &Path, at: usize) {
     let mut bytes = fs::read(path).unwrap();
     bytes[at] ^= 1;
-    fs::write(path, bytes).unwrap();
+    put(path, bytes);
 }
 
 #[test]
@@ -137,7 +144,7 @@ fn an_interrupted_run_is_kept_from_another_request() {
 }
 
 #[test]
-fn a_slip_is_caught_before_the_table_gets_its_name() {
+fn a_wrong_cell_is_caught_before_the_table_gets_its_name() {
     for (name, metric) in
         ["nim", "waldo", "chomp"].into_iter().flat_map(|name| METRICS.map(|metric| (name, metric)))
     {
@@ -170,12 +177,12 @@ fn only_the_same_table_is_replaced_without_force() {
         table[..50].to_vec(),
         table[..9000].to_vec(),
     ] {
-        fs::write(&path, damaged).unwrap();
+        put(&path, damaged);
         assert!(finish(&wanted).1.contains("generating it again"));
         assert!(fs::read(&path).unwrap() == table);
     }
     for other in [b"a thesis".to_vec(), bytes(wanted.clone().play(Play::Normal))] {
-        fs::write(&path, &other).unwrap();
+        put(&path, &other);
         assert!(matches!(wanted.run(), Err(Error::Occupied { .. })));
         assert!(fs::read(&path).unwrap() == other);
         wanted.clone().force(true).run().unwrap();
@@ -191,13 +198,13 @@ fn a_forced_run_resumes_over_the_file_it_was_to_replace_and_no_other() {
     let path = folder.path().join("t.hbt");
     let wanted = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).output(&path);
     for old in [b"a draft".to_vec(), bytes(wanted.clone())] {
-        fs::write(&path, old).unwrap();
+        put(&path, old);
         stop_after(&wanted.clone().force(true), 20_000);
         assert!((1..30_000).contains(&finish(&wanted).0));
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
     stop_after(&wanted.clone().force(true), 20_000);
-    fs::write(&path, "a thesis").unwrap();
+    put(&path, "a thesis");
     assert!(matches!(wanted.run(), Err(Error::Occupied { .. })));
 }
 
@@ -251,6 +258,65 @@ fn a_second_run_waits_for_the_first_and_keeps_its_table() {
         assert_eq!((first.unwrap().solved(), waiter.unwrap().join().unwrap().unwrap().solved()), (48_620, 0));
     });
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn every_writer_leaves_a_read_only_table_that_force_replaces() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hbt");
+    let is_read_only = |path: &Path| path.metadata().unwrap().permissions().readonly();
+    let plain = request(&BuiltIn::NIM, (3, 60), Play::Misere, Metric::Margin);
+    let diagram = request(&BuiltIn::WALDO, (14, 14), Play::Misere, Metric::Outcome).compress(true);
+    for writer in [plain.clone(), plain.clone().compress(true), diagram, plain] {
+        // A compression that is killed leaves its unfinished file read-only.
+        if path.exists() {
+            fs::copy(&path, beside(&path, "partial")).unwrap();
+        }
+        assert!(writer.output(&path).force(true).run().unwrap().solved() > 0 && is_read_only(&path));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+    let copy = Compressor::new(&path).output(folder.path().join("copy.hbt")).run().unwrap();
+    assert!(is_read_only(copy.path()));
+}
+
+/// Every file in the folder, with its bytes.
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+}
+
+/// The first run is held in its observer, as if suspended, while a second takes over and gets halfway.
+#[test]
+fn a_run_that_was_taken_over_stops_and_changes_nothing() {
+    let outcomes = request(&BuiltIn::NIM, (9, 9), Play::Misere, Metric::Outcome).tuning(small(1237));
+    let margins = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).tuning(small(1237));
+    let check = |first: &Generator, second: &Generator, force: bool| {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut left) = (folder.path().join("t.hbt"), None);
+        let stopped = first.clone().output(&path).run_with(|event| {
+            if left.is_none()
+                && matches!(event, Event::Progress { solved: 9000.., .. } | Event::Working { .. })
+            {
+                let owner = beside(&path, "owner");
+                let record = fs::read_to_string(&owner).unwrap();
+                put(&owner, record.replace("run ", "run 0").replace("patience 30000", "patience 1"));
+                stop_after(&second.clone().output(&path).force(force), 30_000);
+                fs::write(owner, record.replace("run ", "run 1").replace("patience 30000", "patience 1"))
+                    .unwrap();
+                left = Some(contents(folder.path()));
+            }
+            ControlFlow::Continue(())
+        });
+        assert!(stopped.unwrap_err().to_string().contains("another run has taken over"), "{first:?}");
+        assert!(left == Some(contents(folder.path())), "{first:?}");
+        fs::remove_file(beside(&path, "owner")).unwrap();
+        assert!(finish(&second.clone().output(&path)).0 < 19_000);
+        assert!(fs::read(&path).unwrap() == bytes(second.clone()));
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| check(&outcomes, &outcomes, false));
+        scope.spawn(|| check(&margins, &outcomes, true));
+    });
 }
 
 #[test]

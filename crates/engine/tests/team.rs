@@ -159,7 +159,7 @@ proptest! {
     }
 
     #[test]
-    fn relays_give_the_same_bytes(
+    fn turns_give_the_same_bytes(
         (rules, domain) in select(vec![
             ("piles: ring\na -> a - k\na, b -> a - k, b - k", Bounds::new(4, 6).into()),
             ("piles: line\na, b -> a - k, b + k\na -> a - 2", Domain::up_to(12).piles(4)),
@@ -303,6 +303,34 @@ fn members_read_a_checkpoints_cells_back() {
         assert!(fs::read(&path).unwrap() == bytes(plain.clone()));
         fs::remove_file(&path).unwrap();
     }
+}
+
+#[test]
+fn members_stop_when_their_run_is_taken_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, owner) = (folder.path().join("t.hbt"), folder.path().join("t.hbt.owner"));
+    let request =
+        request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).output(&path).tuning(small(2500));
+    let (mut links, mut left) = (links(2), None);
+    let (other, unfinished) = (links.remove(1), || fs::read(folder.path().join("t.hbt.partial")).unwrap());
+    thread::scope(|scope| {
+        let request = &request;
+        let helping = scope.spawn(move || request.assist(&Team::new(&other)));
+        let led = request.lead(&Team::new(&links[0]), &mut |event| {
+            if left.is_none() && matches!(event, Event::Progress { solved: 9000.., .. }) {
+                fs::remove_file(&owner).unwrap();
+                fs::write(&owner, "another run").unwrap();
+                // A run that takes over waits as long for the lease to run out.
+                thread::sleep(Duration::from_secs(2));
+                left = Some(unfinished());
+            }
+            ControlFlow::Continue(())
+        });
+        for error in [led.err().unwrap(), helping.join().unwrap().unwrap_err()] {
+            assert!(error.to_string().contains("another run has taken over"), "{error}");
+        }
+    });
+    assert!(left == Some(unfinished()) && owner.exists() && !path.exists());
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! A request for a table, and the steps of a run.
 
-pub mod among;
 mod as_diagram;
 mod audit;
+pub mod distributed;
 mod driver;
 pub mod estimate;
 mod forecast;

@@ -36,8 +36,9 @@ impl Prefix {
     pub unsafe fn bytes(&self, length: u64) -> &[u8] {
         let map = &self.map;
         assert!(self.offset + length <= map.len() as u64);
-        // SAFETY: the range is within the mapping, which lives as long as `self`. The run's lock
-        // keeps other runs from the file, and the caller keeps this one from these bytes.
+        // SAFETY: the range is within the mapping, which lives as long as `self`. The owner file keeps
+        // other runs away, and a run that takes over neither cuts this file nor changes its finished cells. The
+        // caller keeps this run from writing these bytes.
         unsafe { std::slice::from_raw_parts(map.as_ptr().add(self.offset as usize), length as usize) }
     }
 }

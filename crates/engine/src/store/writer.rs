@@ -1,16 +1,14 @@
 //! Appends solved cells to the unfinished table, and keeps their checksums.
 
-use std::io;
 use std::ops::Range;
 use std::thread::Scope;
 
 use heapbase_lookup::internal::BLOCK_BYTES;
 use rayon::prelude::*;
 
-use super::Partial;
-use super::checkpoint::{Ledger, checksum};
-use super::positional::write_at;
+use super::checkpoint::checksum;
 use super::syncer::Syncer;
+use super::{Checksums, Partial};
 use crate::Error;
 use crate::plan::Plan;
 
@@ -20,30 +18,30 @@ const CHECKSUM_GRAIN: usize = 256;
 pub struct Writer<'a> {
     plan: &'a Plan,
     partial: &'a Partial,
-    ledger: Ledger,
+    checksums: Checksums,
     syncer: Syncer<'a>,
 }
 
 impl<'a> Writer<'a> {
-    /// Carries on from `ledger`.
+    /// Carries on from `checksums`.
     pub fn new(
         scope: &'a Scope<'a, '_>,
         plan: &'a Plan,
         partial: &'a Partial,
-        ledger: Ledger,
+        checksums: Checksums,
         stage_bytes: u64,
     ) -> Result<Self, Error> {
-        Ok(Self { plan, partial, ledger, syncer: Syncer::start(scope, plan, partial, stage_bytes)? })
+        Ok(Self { plan, partial, checksums, syncer: Syncer::start(scope, plan, partial, stage_bytes)? })
     }
 
     /// The positions whose cells are written.
     pub fn solved(&self) -> u64 {
-        self.ledger.mark.solved
+        self.checksums.mark.solved
     }
 
     /// The bytes that hold those cells.
     pub fn written_bytes(&self) -> u64 {
-        (self.ledger.mark.solved * self.bits()).div_ceil(8)
+        (self.checksums.mark.solved * self.bits()).div_ceil(8)
     }
 
     fn bits(&self) -> u64 {
@@ -57,20 +55,20 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let before = self.written_bytes();
-        self.write(ranks, buffer).map_err(Error::io("write", &self.partial.path))?;
-        self.syncer.post(self.ledger.mark.clone(), self.written_bytes() - before)
+        self.write(ranks, buffer)?;
+        self.syncer.post(self.checksums.mark.clone(), self.written_bytes() - before)
     }
 
     /// Writes up to the first block boundary, then whole blocks straight from `buffer`, then the rest.
-    fn write(&mut self, ranks: Range<u64>, buffer: &[u8]) -> io::Result<()> {
+    fn write(&mut self, ranks: Range<u64>, buffer: &[u8]) -> Result<(), Error> {
         let bits = self.bits();
         let (from, to) = (ranks.start * bits, ranks.end * bits);
-        self.plan.tuning.room_for(to / 8)?;
+        self.plan.tuning.room_for(to / 8).map_err(Error::io("write", &self.partial.path))?;
         let skipped = if bits == 1 { from % 64 / 8 } else { 0 };
         let bytes = &buffer[skipped as usize..][..(to.div_ceil(8) - from / 8) as usize];
         let block = from / (8 * BLOCK_BYTES as u64);
 
-        let mut head = self.ledger.mark.tail.clone();
+        let mut head = self.checksums.mark.tail.clone();
         let kept = !(u8::MAX << (from % 8));
         let carried = if kept == 0 { 0 } else { head.pop().unwrap_or(0) };
         let joint = head.len();
@@ -86,29 +84,29 @@ impl<'a> Writer<'a> {
             *last &= !(u8::MAX << (to % 8));
         }
 
-        let mut checksums: Vec<[u8; 4]> = head.chunks_exact(BLOCK_BYTES).map(checksum).collect();
-        checksums.par_extend(middle.par_chunks(BLOCK_BYTES).with_min_len(CHECKSUM_GRAIN).map(checksum));
+        let mut sums: Vec<[u8; 4]> = head.chunks_exact(BLOCK_BYTES).map(checksum).collect();
+        sums.par_extend(middle.par_chunks(BLOCK_BYTES).with_min_len(CHECKSUM_GRAIN).map(checksum));
         // The kernels are reading the bytes before the joint, so those are not written again.
         let layout = self.plan.header.layout;
         let (mut offset, start) = (layout.block_offset(block), layout.cells_offset + from / 8);
         for part in [&head, middle, &tail] {
             let old = (start.saturating_sub(offset) as usize).min(part.len());
-            write_at(&self.partial.file, &part[old..], offset + old as u64)?;
+            self.partial.write_at(&part[old..], offset + old as u64)?;
             offset += part.len() as u64;
         }
-        self.ledger.enter(&checksums);
-        (self.ledger.mark.solved, self.ledger.mark.tail) = (ranks.end, tail);
+        self.checksums.enter(&sums);
+        (self.checksums.mark.solved, self.checksums.mark.tail) = (ranks.end, tail);
         Ok(())
     }
 
-    /// Stops syncing in the background, once solving has ended like this. If it can be carried on, that is
-    /// after a checkpoint of all that is written.
-    pub fn close(self, solved: Result<(), Error>) -> Result<Ledger, Error> {
+    /// Stops syncing in the background, once solving has ended with `solved`. A run that can be carried on first
+    /// saves a checkpoint of all that is written.
+    pub fn close(self, solved: Result<(), Error>) -> Result<Checksums, Error> {
         let save = !matches!(solved, Ok(()) | Err(Error::BrokenRules { .. })) && self.solved() > 0;
-        let synced = self.syncer.stop(save.then(|| self.ledger.mark.clone()));
+        let synced = self.syncer.stop(save.then(|| self.checksums.mark.clone()));
         // An interruption promises a checkpoint, so a failure to save one comes first.
         let ended =
             if matches!(solved, Err(Error::Interrupted)) { synced.and(solved) } else { solved.and(synced) };
-        ended.map(|()| self.ledger)
+        ended.map(|()| self.checksums)
     }
 }

@@ -15,15 +15,15 @@ impl Member<'_> {
     /// Collective.
     pub(super) fn solve_levels(&mut self, levels: Vec<Vec<Range<u64>>>) -> Result<(), Error> {
         for mut tiles in levels {
-            // A tile that is too long for a kernel takes several turns.
+            // A tile that is too long for a kernel takes several passes.
             while !tiles.is_empty() {
-                let mut turn = Vec::new();
+                let mut pass = Vec::new();
                 for tile in &mut tiles {
                     let end = tile.end.min(tile.start + self.longest);
-                    turn.push(std::mem::replace(&mut tile.start, end)..end);
+                    pass.push(std::mem::replace(&mut tile.start, end)..end);
                 }
                 tiles.retain(|tile| !tile.is_empty());
-                self.solve_level(turn)?;
+                self.solve_level(pass)?;
             }
         }
         Ok(())

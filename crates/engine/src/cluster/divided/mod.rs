@@ -1,10 +1,10 @@
 //! A table that takes too long on one machine. Every member keeps all of it in memory.
 //!
-//! The members divide each stage, by the [levels] of its wavefront or, in a domain that has none, as a
-//! [relay], and send each other what they solved. Member 0 writes the file as any run does.
+//! The members divide each stage, by the [levels] of its wavefront or, in a domain that has none, by
+//! taking [turns], and send each other what they solved. Member 0 writes the file as any run does.
 
 mod levels;
-mod relay;
+mod turns;
 
 use std::ops::Range;
 use std::time::Instant;
@@ -18,8 +18,7 @@ use crate::kernels::{Kernel, Recipe, Stages};
 use crate::memory::Buffer;
 use crate::plan::Plan;
 use crate::schedule::Wavefront;
-use crate::store::checkpoint::Ledger;
-use crate::store::{Partial, Writer, read_at};
+use crate::store::{Checksums, Partial, Writer, read_at};
 
 /// A tile should take at least about as long to solve as a message takes to cross a network.
 const TILE_SECONDS: f64 = 100e-6;
@@ -39,7 +38,7 @@ fn has_levels(plan: &Plan) -> bool {
 
 /// About how many times faster than one thread the members are, with so many threads in all.
 pub fn speedup(plan: &Plan, all_threads: usize) -> f64 {
-    let serial = if has_levels(plan) { 0.0 } else { relay::SERIAL };
+    let serial = if has_levels(plan) { 0.0 } else { turns::SERIAL };
     1.0 / (OVERHEAD / all_threads as f64 + serial)
 }
 
@@ -53,15 +52,16 @@ fn stages(plan: &Plan, all_threads: usize) -> Stages {
     Stages::new(&Plan { threads: all_threads, ..plan.with_index(()) }, 8 << 20, 32).cautious()
 }
 
-/// Solves the table from its first `solved` cells on. Only member 0 has the `books`, and gets them back.
+/// Solves the table from its first `solved` cells on. Only member 0 has the `output`, and gets
+/// the checksums back.
 pub fn solve(
     team: &Team,
     plan: &Plan,
     recipe: &dyn Recipe,
     solved: u64,
-    books: Option<(&Partial, Ledger)>,
+    output: Option<(&Partial, Checksums)>,
     observer: &mut Observer,
-) -> Result<Option<Ledger>, Error> {
+) -> Result<Option<Checksums>, Error> {
     debug_assert!(serves(plan, recipe));
     let threads = team.numbers(Ok(plan.threads as u64))?;
     let stages = stages(plan, threads.iter().sum::<u64>() as usize);
@@ -77,13 +77,13 @@ pub fn solve(
         Ok(Member { team, plan, threads, pool, workers, grain, longest, table, helped: false })
     };
     let mut member = team.agree(build())?;
-    member.load(solved, books.as_ref().map(|&(partial, _)| partial))?;
+    member.load(solved, output.as_ref().map(|&(partial, _)| partial))?;
 
-    let Some((partial, ledger)) = books else {
+    let Some((partial, checksums)) = output else {
         return member.solve(solved, stages, |_, _| Ok(())).map(|()| None);
     };
     std::thread::scope(|scope| {
-        let mut writer = Writer::new(scope, plan, partial, ledger, stages.bytes(plan));
+        let mut writer = Writer::new(scope, plan, partial, checksums, stages.bytes(plan));
         let solved = member.solve(solved, stages, |stage, cells| match &mut writer {
             Ok(writer) => {
                 writer.append(stage.clone(), cells)?;
@@ -106,7 +106,7 @@ pub fn solve(
 struct Member<'a> {
     team: &'a Team<'a>,
     plan: &'a Plan,
-    /// Those of each member.
+    /// The threads of each member.
     threads: Vec<u64>,
     pool: ThreadPool,
     /// For each thread, a kernel and its output, of at most `longest` positions.
@@ -156,7 +156,7 @@ impl Member<'_> {
             let (stage, started) = (start..positions.min(start + length), Instant::now());
             match &wavefront {
                 Some(wavefront) => self.solve_levels(wavefront.levels(stage.clone()))?,
-                None => self.relay(stage.clone())?,
+                None => self.take_turns(stage.clone())?,
             }
             length = stages.after(length, started.elapsed());
             std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());

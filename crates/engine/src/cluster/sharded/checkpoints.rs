@@ -1,8 +1,8 @@
 //! Checkpoints that hold nobody up. Once a slab is whole, every member syncs its own host's cells on
 //! another thread. When all have done so, member 0 saves the mark of that slab.
 //!
-//! That sync is the file system's, since the link's would stop this thread. If the link still holds cells
-//! back, the next run finds that their checksums fail, and starts again.
+//! The members sync through the file system, since a sync through the link would stop the solving thread.
+//! If the link still holds cells back, the next run finds that their checksums fail, and starts again.
 
 use std::fs::File;
 use std::io;
@@ -19,9 +19,10 @@ pub struct Checkpoints<'a, 'env> {
     scope: &'a Scope<'a, 'env>,
     file: &'a File,
     path: &'a Path,
-    /// Member 0's. Only its marks mean anything.
+    /// Only member 0 has the next two, and only member 0's marks mean anything.
+    partial: Option<&'a Partial>,
     saver: Option<Syncer<'a>>,
-    /// The mark that the members are syncing for, and this one's thread until that ends.
+    /// The mark that the members are syncing for, and this member's thread until its sync ends.
     syncing: Option<Mark>,
     thread: Option<ScopedJoinHandle<'a, io::Result<()>>>,
     /// The latest mark since.
@@ -36,8 +37,10 @@ impl<'a, 'env> Checkpoints<'a, 'env> {
         path: &'a Path,
         partial: Option<&'a Partial>,
     ) -> Result<Self, Error> {
+        // The members have opened the file by its name, which must still have been this run's.
+        partial.map_or(Ok(()), Partial::confirm_owner)?;
         let saver = partial.map(|partial| Syncer::start(scope, plan, partial, 1)).transpose()?;
-        Ok(Self { scope, file, path, saver, syncing: None, thread: None, next: None })
+        Ok(Self { scope, file, path, partial, saver, syncing: None, thread: None, next: None })
     }
 
     /// Says that every member has written all of its cells up to `mark`.
@@ -45,9 +48,11 @@ impl<'a, 'env> Checkpoints<'a, 'env> {
         self.next = Some(mark);
     }
 
-    /// [Agrees](Team::agree) on `result`, and moves the checkpoint in hand on. Collective.
+    /// [Agrees](Team::agree) on `result`, and on whether this run still owns the file. Then moves the
+    /// checkpoint in hand on. Collective.
     pub fn agree(&mut self, team: &Team, result: Result<(), Error>) -> Result<(), Error> {
-        let mine = self.step().and(result).map(|()| u64::from(self.thread.is_some()));
+        let owned = self.partial.map_or(Ok(()), Partial::confirm_owner);
+        let mine = owned.and_then(|()| self.step()).and(result).map(|()| u64::from(self.thread.is_some()));
         let synced = !team.numbers(mine)?.contains(&1);
         let Some(mark) = self.syncing.take_if(|_| synced) else { return Ok(()) };
         team.agree(self.saver.as_mut().map_or(Ok(()), |saver| saver.post(mark, 0)))

@@ -8,13 +8,15 @@ use crate::cluster::Team;
 use crate::error::Error;
 use crate::event::{Event, Observer};
 use crate::plan::Plan;
-use crate::store::checkpoint::{Ledger, with_suffix};
-use crate::store::{self, Partial, read_at, write_at};
+use crate::store::checkpoint::with_suffix;
+use crate::store::checksums::{BATCH_BLOCKS, of_blocks};
+use crate::store::{self, Checksums, Partial, read_at};
 
-/// Leaves a token where the header will be, so that the others can tell this file from one of the same name.
+/// Leaves a token where the header will be, so that the other members can tell this file from another file
+/// of the same name.
 pub fn mark(partial: &Partial) -> Result<Vec<u8>, Error> {
     let token = format!("{:?} {}", SystemTime::now(), std::process::id()).into_bytes();
-    write_at(&partial.file, &token, 0).map_err(Error::io("write", &partial.path))?;
+    partial.write_at(&token, 0)?;
     Ok(token)
 }
 
@@ -29,30 +31,30 @@ pub fn open(team: &Team, path: &Path, token: Option<Result<Vec<u8>, Error>>) -> 
 }
 
 /// As [`Partial::read_back`], with each member reading a part. Only member 0 has the file and the number of
-/// blocks, and gets their ledger. Collective.
+/// blocks, and gets the checksums. Collective.
 pub fn read_back(
     team: &Team,
     plan: &Plan,
-    books: Option<(&Partial, u64)>,
+    output: Option<(&Partial, u64)>,
     observer: &mut Observer,
-) -> Result<Ledger, Error> {
-    let (path, (partial, blocks)) = (with_suffix(&plan.path, ".partial"), books.unzip());
-    // NFS shows other hosts only what is synced or unlocked.
+) -> Result<Checksums, Error> {
+    let (path, (partial, blocks)) = (with_suffix(&plan.path, ".partial"), output.unzip());
+    // NFS shows other hosts only what is synced or closed.
     let synced = |partial: &Partial| {
         let token = mark(partial)?;
         store::sync(&partial.file).map(|()| token).map_err(Error::io("sync", &path))
     };
     let file = open(team, &path, partial.map(synced))?;
     let blocks = team.numbers(Ok(blocks.unwrap_or(0)))?[0];
-    let (each, mut ledger) =
-        (store::CHECK_BLOCKS.min(blocks.div_ceil(team.members() as u64)), Ledger::default());
+    let (each, mut checksums) =
+        (BATCH_BLOCKS.min(blocks.div_ceil(team.members() as u64)), Checksums::default());
     for first in (0..blocks).step_by(each.max(1) as usize * team.members()) {
         let start = blocks.min(first + each * team.link.me() as u64);
-        let sums = store::checksums(&file, &plan.header.layout, start..blocks.min(start + each));
+        let sums = of_blocks(&file, &plan.header.layout, start..blocks.min(start + each));
         let sums = sums.map(Vec::into_flattened).map_err(Error::io("read", &path));
         for sums in team.pool(observer.tell(Event::Checking).and(sums))?.iter().filter(|_| team.leads()) {
-            ledger.enter(sums.as_chunks().0);
+            checksums.enter(sums.as_chunks().0);
         }
     }
-    Ok(ledger)
+    Ok(checksums)
 }

@@ -17,8 +17,8 @@ use crate::kernels::waldo::{Columns, Holding, Outside, ShardKernel, Shards};
 use crate::memory::Buffer;
 use crate::plan::Plan;
 use crate::schedule::Unit;
-use crate::store::cache;
-use crate::store::checkpoint::{Ledger, Mark};
+use crate::store::checkpoint::Mark;
+use crate::store::{Checksums, cache};
 
 pub struct Member<'a, 'env> {
     team: &'a Team<'a>,
@@ -33,8 +33,8 @@ pub struct Member<'a, 'env> {
     store: Store,
     inbox: Buffer,
     out: Buffer,
-    /// Only member 0 has one.
-    ledger: Option<&'a mut Ledger>,
+    /// Only member 0 has the checksums.
+    checksums: Option<&'a mut Checksums>,
     checkpoints: Checkpoints<'a, 'env>,
 }
 
@@ -45,7 +45,7 @@ impl<'a, 'env> Member<'a, 'env> {
         plan: &'a Plan,
         shards: &'a Shards,
         (file, own, path): (&'a dyn SharedFile, &'a File, &'a Path),
-        ledger: Option<&'a mut Ledger>,
+        checksums: Option<&'a mut Checksums>,
         checkpoints: Checkpoints<'a, 'env>,
     ) -> Result<Self, Error> {
         // A round is as large on every member, since each works out what the others need.
@@ -66,7 +66,7 @@ impl<'a, 'env> Member<'a, 'env> {
                 store,
                 inbox,
                 out,
-                ledger,
+                checksums,
                 checkpoints,
             })
         };
@@ -90,7 +90,7 @@ impl<'a, 'env> Member<'a, 'env> {
         Ok(())
     }
 
-    /// Puts the cells on the disk once solving has ended like this, and after an interruption saves a
+    /// Puts the cells on the disk once solving has ended with `solved`, and after an interruption saves a
     /// checkpoint of the slabs that are whole. Collective.
     pub fn close(self, solved: Result<(), Error>) -> Result<(), Error> {
         if !matches!(solved, Ok(()) | Err(Error::Interrupted)) {
@@ -102,7 +102,7 @@ impl<'a, 'env> Member<'a, 'env> {
     }
 
     fn mark(&self) -> Mark {
-        self.ledger.as_ref().map(|ledger| ledger.mark.clone()).unwrap_or_default()
+        self.checksums.as_ref().map(|checksums| checksums.mark.clone()).unwrap_or_default()
     }
 
     /// The bytes in a cell.
@@ -130,8 +130,8 @@ impl<'a, 'env> Member<'a, 'env> {
             self.pool.install(|| self.kernel.prepare(columns, self.store.bytes(), held.ranks.start));
         }
         let (mut seals, mut solved) = (Seals::new(slab.start * width..slab.end * width), slab.start);
-        let room = self.inbox.bytes().len() as u64 / width;
-        for round in rounds::of_slab(columns, slab.clone(), room, self.plan.tuning.stage) {
+        let capacity = self.inbox.bytes().len() as u64 / width;
+        for round in rounds::of_slab(columns, slab.clone(), capacity, self.plan.tuning.stage) {
             let written = self.solve_round(columns, &round, &mut seals);
             solved += round.iter().flatten().map(|unit| length(&unit.ranks)).sum::<u64>();
             std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());
@@ -139,7 +139,7 @@ impl<'a, 'env> Member<'a, 'env> {
             self.checkpoints
                 .agree(self.team, written.and(if solved == positions { Ok(()) } else { told }))?;
         }
-        seals.gather(self.team.link, self.ledger.as_deref_mut(), slab.end);
+        seals.gather(self.team.link, self.checksums.as_deref_mut(), slab.end);
         self.checkpoints.post(self.mark());
         Ok(())
     }

@@ -24,20 +24,20 @@ use crate::error::Error;
 use crate::event::Observer;
 use crate::kernels::waldo::Shards;
 use crate::plan::Plan;
-use crate::store::checkpoint::{Ledger, with_suffix};
-use crate::store::{Partial, write_at};
+use crate::store::checkpoint::with_suffix;
+use crate::store::{Checksums, Partial};
 
 /// About how many times the work of one machine the members do together.
 pub const OVERHEAD: f64 = 1.7;
 
-/// The most memory that one of so many members takes. The last tier takes the most.
+/// The most memory that any of so many members takes. The last tier takes the most.
 pub fn memory(plan: &Plan, shards: &Shards, members: usize) -> u64 {
     let (width, layout) = (plan.bits() / 8, &plan.header.layout);
     let mut tiers = shards.tiers(members).rev();
     let (Some(last), before) = (tiers.next(), tiers.next()) else { return 0 };
-    let of_member = |(room, &store): (u64, &u64)| room * width + shards.memory(store);
-    let most = store::rooms(before.as_ref(), &last).into_iter().zip(last.stores()).map(of_member).max();
-    // Member 0 has the ledger, and a slab's checksums twice over.
+    let of_member = |(cells, &store): (u64, &u64)| cells * width + shards.memory(store);
+    let most = store::capacities(before.as_ref(), &last).into_iter().zip(last.stores()).map(of_member).max();
+    // Member 0 has the table's checksums, and a slab's twice over.
     let slab = last.slabs().next().map_or(0, |slab| length(&slab) * width / BLOCK_BYTES as u64);
     most.unwrap_or(0)
         + 2 * rounds::bytes(plan.threads).min(layout.cell_bytes)
@@ -48,13 +48,13 @@ fn length(ranks: &Range<u64>) -> u64 {
     ranks.end - ranks.start
 }
 
-/// Solves the table from its first `solved` cells on. Only member 0 has the `books`.
+/// Solves the table from its first `solved` cells on. Only member 0 has the `output`.
 pub fn solve(
     team: &Team,
     plan: &Plan,
     shards: &Shards,
     solved: u64,
-    mut books: Option<(&mut Partial, &mut Ledger)>,
+    mut output: Option<(&Partial, &mut Checksums)>,
     observer: &mut Observer,
 ) -> Result<(), Error> {
     let start = shards.slab_start(solved);
@@ -62,26 +62,26 @@ pub fn solve(
         return Ok(());
     }
     let path = with_suffix(&plan.path, ".partial");
-    let begun = books.as_mut().map(|(partial, ledger)| begin(plan, partial, ledger, start));
+    let begun = output.as_mut().map(|(partial, checksums)| begin(plan, partial, checksums, start));
     let own = file::open(team, &path, begun)?;
     let file = team.agree(team.link.open(&path).map_err(Error::io("open", &path)))?;
 
-    let (partial, ledger) = books.map(|(partial, ledger)| (&*partial, ledger)).unzip();
+    let (partial, checksums) = output.unzip();
     std::thread::scope(|scope| {
         let checkpoints = team.agree(Checkpoints::new(scope, plan, &own, &path, partial))?;
-        let mut member = Member::new(team, plan, shards, (&*file, &own, &path), ledger, checkpoints)?;
+        let mut member = Member::new(team, plan, shards, (&*file, &own, &path), checksums, checkpoints)?;
         let solved = member.solve(start, observer);
         member.close(solved)
     })
 }
 
-/// Takes the ledger back to `start`, and gives the file's token.
-fn begin(plan: &Plan, partial: &mut Partial, ledger: &mut Ledger, start: u64) -> Result<Vec<u8>, Error> {
+/// Takes the checksums back to `start`, and gives the file's token.
+fn begin(plan: &Plan, partial: &Partial, checksums: &mut Checksums, start: u64) -> Result<Vec<u8>, Error> {
     let (header, width) = (&plan.header, plan.bits() as usize / 8);
     let (token, first) = (file::mark(partial)?, header.encoding.terminal(0).to_le_bytes());
-    write_at(&partial.file, &first[..width], header.layout.block_offset(0))
-        .map_err(Error::io("write", &partial.path))?;
-    partial.rewind(header, ledger, start)?;
-    partial.lend()?;
+    partial.write_at(&first[..width], header.layout.block_offset(0))?;
+    partial.rewind(header, checksums, start)?;
+    // NFS shows other hosts only what is synced or closed.
+    crate::store::sync(&partial.file).map_err(Error::io("sync", &partial.path))?;
     Ok(token)
 }

@@ -16,12 +16,12 @@ pub fn bytes(threads: usize) -> u64 {
     MOST_BYTES.min(THREAD_BYTES * threads as u64)
 }
 
-/// The units of each member in each round. A member solves and reads at most `room` cells in one, and
+/// The units of each member in each round. A member solves and reads at most `capacity` cells in a round, and
 /// solves at most `stage`. Its share is spread evenly over the rounds.
 pub fn of_slab<'a>(
     columns: &'a Columns,
     slab: Range<u64>,
-    room: u64,
+    capacity: u64,
     stage: Option<u64>,
 ) -> impl Iterator<Item = Vec<Vec<Unit>>> + 'a {
     let (mut shares, mut reads) = (vec![Vec::new(); columns.stores().len()], 0);
@@ -30,7 +30,7 @@ pub fn of_slab<'a>(
         shares[held.owner].push(held.ranks);
     }
     let totals: Vec<u64> = shares.iter().map(|share| share.iter().map(length).sum()).collect();
-    let most = stage.unwrap_or(u64::MAX).clamp(1, room / (1 + reads));
+    let most = stage.unwrap_or(u64::MAX).clamp(1, capacity / (1 + reads));
     let count = totals.iter().max().map_or(0, |total| total.div_ceil(most));
     shares.iter_mut().for_each(|share| share.reverse());
     let next = move |(share, total): (&mut Vec<Range<u64>>, &u64)| {

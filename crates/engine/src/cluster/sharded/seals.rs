@@ -9,7 +9,7 @@ use heapbase_lookup::internal::BLOCK_BYTES;
 use rayon::prelude::*;
 
 use crate::cluster::Link;
-use crate::store::checkpoint::Ledger;
+use crate::store::Checksums;
 
 const BLOCK: u64 = BLOCK_BYTES as u64;
 
@@ -60,17 +60,17 @@ impl Seals {
         }
     }
 
-    /// Enters everybody's sums in the ledger, which only member 0 has. It then reaches to `solved`.
+    /// Adds everybody's sums to `checksums`, which only member 0 has, and which then reach to `solved`.
     /// Collective.
-    pub fn gather(mut self, link: &dyn Link, ledger: Option<&mut Ledger>, solved: u64) {
-        if let Some(ledger) = &ledger {
-            self.add_part(self.bytes.start / BLOCK * BLOCK, &ledger.mark.tail);
+    pub fn gather(mut self, link: &dyn Link, checksums: Option<&mut Checksums>, solved: u64) {
+        if let Some(checksums) = &checksums {
+            self.add_part(self.bytes.start / BLOCK * BLOCK, &checksums.mark.tail);
         }
         link.xor_into_first(&mut self.words);
         let (length, constant) = ((self.bytes.end % BLOCK) as usize, self.constant);
-        if let (Some(ledger), (sums, tail)) = (ledger, self.parts()) {
-            ledger.enter(&sums.iter().map(|sum| (sum ^ constant).to_le_bytes()).collect::<Vec<_>>());
-            (ledger.mark.solved, ledger.mark.tail) = (solved, tail[..length].to_vec());
+        if let (Some(checksums), (sums, tail)) = (checksums, self.parts()) {
+            checksums.enter(&sums.iter().map(|sum| (sum ^ constant).to_le_bytes()).collect::<Vec<_>>());
+            (checksums.mark.solved, checksums.mark.tail) = (solved, tail[..length].to_vec());
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::kernels::waldo::{Columns, Holding};
 use crate::memory::Buffer;
 
 /// The cells that each member's buffer must hold for the tier `new`, which may follow the tier `old`.
-pub fn rooms(old: Option<&Columns>, new: &Columns) -> Vec<u64> {
+pub fn capacities(old: Option<&Columns>, new: &Columns) -> Vec<u64> {
     let mut moving = old.map_or(vec![0; new.stores().len()], |old| old.stores().to_vec());
     for held in new.holdings(0..old.map_or(0, Columns::end)) {
         moving[held.owner] += length(&held.ranks);
@@ -37,7 +37,7 @@ impl Store {
     pub fn new<'a>(tiers: impl Iterator<Item = Columns<'a>>, me: usize, width: u64) -> Result<Self, Error> {
         let (mut most, mut old) = (0, None);
         for new in tiers {
-            most = rooms(old.as_ref(), &new)[me].max(most);
+            most = capacities(old.as_ref(), &new)[me].max(most);
             old = Some(new);
         }
         Ok(Self { cells: Buffer::new(most * width)?, width, me })

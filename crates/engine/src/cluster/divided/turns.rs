@@ -18,7 +18,7 @@ const GRAINS: u64 = 4;
 
 impl Member<'_> {
     /// Collective.
-    pub(super) fn relay(&mut self, mut stage: Range<u64>) -> Result<(), Error> {
+    pub(super) fn take_turns(&mut self, mut stage: Range<u64>) -> Result<(), Error> {
         let all_threads: u64 = self.threads.iter().sum();
         // A position may wait for all of its lap, and a kernel has the memory for a square slice.
         let most = (MAX_SLICE.pow(2) / all_threads).isqrt().min(MOST_AHEAD / all_threads).min(self.longest);
@@ -39,7 +39,7 @@ impl Member<'_> {
         let me = self.team.link.me();
         let mut begun = Some(self.anticipate(first, &lap[me]));
         for (member, tiles) in lap.iter().enumerate().filter(|(_, tiles)| !tiles.is_empty()) {
-            // A breach waits for its turn, so that the first is the one reported.
+            // An illegal move waits for its member's turn, so that the earliest is reported.
             let mine = begun.take_if(|_| member == me).map(|begun| begun.and_then(|()| self.conclude(tiles)));
             let messages = self.team.pool(mine.unwrap_or(Ok(Vec::new())))?;
             self.take_in(tiles, &messages[member]);

@@ -1,6 +1,6 @@
 //! A request that a [team](crate::cluster) runs.
 
-mod seating;
+mod handshake;
 mod sizing;
 
 use std::ops::ControlFlow;
@@ -9,17 +9,16 @@ pub use self::sizing::TeamEstimate;
 use super::generator::{Generated, Generator};
 use super::planning::Demand;
 use super::steps::Crew;
-use crate::cluster::{self, Means, ONE_MACHINE, Team, Way};
+use crate::cluster::{self, Distribution, ONE_MACHINE, Resources, Team};
 use crate::error::Error;
 use crate::event::{Event, Observer};
 use crate::kernels::Recipe;
 use crate::plan::Plan;
-use crate::store::Partial;
-use crate::store::checkpoint::Ledger;
+use crate::store::{Checksums, Partial};
 
-/// What member 0 sends in place of a way, when the others have nothing to do.
+/// What member 0 sends in place of a distribution, when the others have nothing to do.
 const LEAVE: u64 = u64::MAX;
-/// The same when they are to read back a checkpoint's cells, and then wait again.
+/// What member 0 sends when the others are to read back a checkpoint's cells, and then wait again.
 const READ_BACK: u64 = u64::MAX - 1;
 
 /// What a team did.
@@ -38,23 +37,24 @@ impl Generator<'_> {
         team: &Team,
         observer: &mut dyn FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> Result<Teamwork, Error> {
-        let (request, means, poorest) = self.seat(team)?;
-        let way =
-            request.same_plan(team)?.map_or(Err(ONE_MACHINE), |plan| Way::choose(&plan, self.game, means));
-        let why = match way {
-            Ok(way) => {
-                let mut partner = Partner { request: &request, team, means, way, sent: None };
+        let (request, resources, poorest) = self.handshake(team)?;
+        let distribution = request
+            .same_plan(team)?
+            .map_or(Err(ONE_MACHINE), |plan| Distribution::choose(&plan, self.game, resources));
+        let why = match distribution {
+            Ok(distribution) => {
+                let mut partner = Partner { request: &request, team, resources, distribution, sent: None };
                 let generated = request.run_by(&mut partner, &mut Observer(observer));
                 let sent = partner.sent.unwrap_or_else(|| dismiss(team));
-                let generated =
-                    generated.map_err(|error| request.with_advice(error, way, means, &poorest))?;
+                let generated = generated
+                    .map_err(|error| request.with_advice(error, distribution, resources, &poorest))?;
                 return Ok(Teamwork { generated, sent });
             }
             Err(why) => why,
         };
         let sent = dismiss(team);
         let text = format!("this request gains nothing from more ranks, {why}; rank 0 solves it alone");
-        let mut untold = means.members > 1;
+        let mut untold = resources.members > 1;
         let generated = self.run_with(|event| {
             if matches!(event, Event::Started { .. } | Event::Working { .. }) && std::mem::take(&mut untold) {
                 observer(Event::Notice { text: &text })?;
@@ -64,9 +64,9 @@ impl Generator<'_> {
         Ok(Teamwork { generated: generated?, sent })
     }
 
-    /// The part of any other member. It ends once the solving does.
+    /// The part of any other member. That part ends when the solving does.
     pub fn assist(&self, team: &Team) -> Result<(), Error> {
-        let (request, means, _) = self.seat(team)?;
+        let (request, resources, _) = self.handshake(team)?;
         let plan = request.same_plan(team)?;
         let mut quiet = Observer(&mut |_| ControlFlow::Continue(()));
         let mut order = team.link.await_first(LEAVE);
@@ -79,8 +79,10 @@ impl Generator<'_> {
             cluster::read_back(team, &plan, None, &mut quiet)?;
             order = team.link.await_first(LEAVE);
         }
-        let Some(way) = Way::from_code(order) else { return Ok(()) };
-        Partner { request: &request, team, means, way, sent: None }.join(&plan, None, &mut quiet).map(|_| ())
+        let Some(distribution) = Distribution::from_code(order) else { return Ok(()) };
+        Partner { request: &request, team, resources, distribution, sent: None }
+            .join(&plan, None, &mut quiet)
+            .map(|_| ())
     }
 }
 
@@ -94,8 +96,8 @@ fn dismiss(team: &Team) -> u64 {
 struct Partner<'a> {
     request: &'a Generator<'a>,
     team: &'a Team<'a>,
-    means: Means,
-    way: Way,
+    resources: Resources,
+    distribution: Distribution,
     /// The bytes that all have sent, once the others were called.
     sent: Option<u64>,
 }
@@ -104,22 +106,22 @@ impl Partner<'_> {
     fn join(
         &mut self,
         plan: &Plan,
-        books: Option<(&mut Partial, Ledger)>,
+        output: Option<(&Partial, Checksums)>,
         observer: &mut Observer,
-    ) -> Result<Option<Ledger>, Error> {
+    ) -> Result<Option<Checksums>, Error> {
         let (team, game) = (self.team, self.request.game);
-        let solved = books.as_ref().map_or(0, |(_, ledger)| ledger.mark.solved);
-        let fits = plan.check_memory(self.way.memory(plan, game, self.means), "working memory");
+        let solved = output.as_ref().map_or(0, |(_, checksums)| checksums.mark.solved);
+        let fits = plan.check_memory(self.distribution.memory(plan, game, self.resources), "working memory");
         let solved = team.numbers(fits.map(|()| solved))?[0];
-        let ledger = self.way.solve(team, plan, game, solved, books, observer)?;
+        let checksums = self.distribution.solve(team, plan, game, solved, output, observer)?;
         self.sent = Some(team.sent()?);
-        Ok(ledger)
+        Ok(checksums)
     }
 }
 
 impl Crew for Partner<'_> {
     fn demand(&self, plan: &Plan, _: &dyn Recipe) -> Demand {
-        Demand { memory: self.way.memory(plan, self.request.game, self.means), mapped: 0 }
+        Demand { memory: self.distribution.memory(plan, self.request.game, self.resources), mapped: 0 }
     }
 
     fn read_back(
@@ -128,8 +130,8 @@ impl Crew for Partner<'_> {
         partial: &Partial,
         blocks: u64,
         observer: &mut Observer,
-    ) -> Result<Ledger, Error> {
-        if self.way != Way::Sharded {
+    ) -> Result<Checksums, Error> {
+        if self.distribution != Distribution::Sharded {
             return partial.read_back(&plan.header.layout, blocks, observer);
         }
         self.team.link.await_first(READ_BACK);
@@ -143,11 +145,11 @@ impl Crew for Partner<'_> {
         plan: &Plan,
         _: &dyn Recipe,
         partial: &mut Partial,
-        ledger: Ledger,
+        checksums: Checksums,
         observer: &mut Observer,
-    ) -> Result<Ledger, Error> {
-        self.team.link.await_first(self.way.code());
+    ) -> Result<Checksums, Error> {
+        self.team.link.await_first(self.distribution.code());
         self.sent = Some(0);
-        Ok(self.join(plan, Some((partial, ledger)), observer)?.unwrap_or_default())
+        Ok(self.join(plan, Some((&*partial, checksums)), observer)?.unwrap_or_default())
     }
 }

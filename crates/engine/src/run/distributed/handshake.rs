@@ -1,6 +1,6 @@
-//! What the members settle before any work: their means, and that they have the same request.
+//! What the members settle before any work: their resources, and that they have the same request.
 
-use crate::cluster::{Means, Team};
+use crate::cluster::{Resources, Team};
 use crate::error::Error;
 use crate::kernels::waldo;
 use crate::memory;
@@ -20,8 +20,8 @@ impl Generator<'_> {
     }
 
     /// The request with this member's part of its machine, where it names no threads or memory. Also the
-    /// team's means, and the name of the member with the least memory.
-    pub(super) fn seat(&self, team: &Team) -> Result<(Self, Means, String), Error> {
+    /// team's resources, and the name of the member with the least memory.
+    pub(super) fn handshake(&self, team: &Team) -> Result<(Self, Resources, String), Error> {
         let host = team.link.host();
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let cores = status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap_or_default();
@@ -34,10 +34,10 @@ impl Generator<'_> {
         let (memories, names) = (team.numbers(Ok(memory))?, team.pool(Ok(team.name().into()))?);
         let (memory, poorest) =
             memories.into_iter().zip(names).min_by_key(|&(memory, _)| memory).unwrap_or_default();
-        let means = Means { members: team.members(), threads: all_threads, memory };
+        let resources = Resources { members: team.members(), threads: all_threads, memory };
         Ok((
             self.clone().threads(threads).memory(memory),
-            means,
+            resources,
             String::from_utf8_lossy(&poorest).into_owned(),
         ))
     }

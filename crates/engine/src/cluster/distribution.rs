@@ -8,60 +8,62 @@ use crate::error::Error;
 use crate::event::Observer;
 use crate::kernels::{Recipe, choose, waldo};
 use crate::plan::Plan;
-use crate::store::Partial;
-use crate::store::checkpoint::Ledger;
+use crate::store::{Checksums, Partial};
 use crate::tuning::{Method, Tuning};
 
-/// What a team has.
+/// What a team has to work with.
 #[derive(Clone, Copy, Debug)]
-pub struct Means {
+pub struct Resources {
     pub members: usize,
-    /// Those of all members.
+    /// The threads of all members together.
     pub threads: usize,
-    /// That of the member with the least.
+    /// The memory of the member that has the least.
     pub memory: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum Distribution {
+    /// Each member [holds a share](sharded) of the table.
     Sharded,
+    /// Each member holds the whole table, and [solves a part](divided) of each stage.
     Divided,
 }
 
 /// The usual reason for member 0 to solve a table alone.
 pub const ONE_MACHINE: &str = "since its best method works on one machine";
 
-const WAYS: [Way; 2] = [Way::Sharded, Way::Divided];
+const DISTRIBUTIONS: [Distribution; 2] = [Distribution::Sharded, Distribution::Divided];
 
-impl Way {
-    /// The way to share the table. If member 0 does better alone, the error says why.
-    pub fn choose(plan: &Plan, game: &dyn Game, means: Means) -> Result<Self, &'static str> {
+impl Distribution {
+    /// How to share the table. If member 0 does better alone, the error says why.
+    pub fn choose(plan: &Plan, game: &dyn Game, resources: Resources) -> Result<Self, &'static str> {
         if let Some(shards) = waldo::shards(plan, game) {
-            let suits = means.members == 1 || plan.tuning.grain.is_some() || shards.suits(means.members);
+            let suits =
+                resources.members == 1 || plan.tuning.grain.is_some() || shards.suits(resources.members);
             return if suits { Ok(Self::Sharded) } else { Err("since the table is too small to share") };
         } else if plan.header.bounds().piles() == 1 {
             return Err("since each position needs the one before");
-        } else if means.members == 1 {
+        } else if resources.members == 1 {
             return Err("since there is no other");
         }
         let best = on_one_thread(plan, game, plan.tuning.method);
-        let together = || Self::Divided.recipe(plan, game).seconds() / Self::Divided.speedup(plan, means);
+        let together = || Self::Divided.recipe(plan, game).seconds() / Self::Divided.speedup(plan, resources);
         if !divided::serves(plan, &*best) && together() >= best.seconds() / plan.threads as f64 {
             Err(ONE_MACHINE)
-        } else if Self::Divided.memory(plan, game, means) > means.memory {
+        } else if Self::Divided.memory(plan, game, resources) > resources.memory {
             Err("since each rank would need the whole table in memory")
         } else {
             Ok(Self::Divided)
         }
     }
 
-    /// The way as a number that can be sent.
+    /// The distribution as a number that can be sent.
     pub fn code(self) -> u64 {
         self as u64
     }
 
     pub fn from_code(code: u64) -> Option<Self> {
-        WAYS.into_iter().find(|way| way.code() == code)
+        DISTRIBUTIONS.into_iter().find(|distribution| distribution.code() == code)
     }
 
     pub fn name(self) -> &'static str {
@@ -73,15 +75,15 @@ impl Way {
     }
 
     /// About how many times faster than one thread the members are.
-    pub fn speedup(self, plan: &Plan, means: Means) -> f64 {
+    pub fn speedup(self, plan: &Plan, resources: Resources) -> f64 {
         match self {
-            Self::Sharded => means.threads as f64 / sharded::OVERHEAD,
-            Self::Divided => divided::speedup(plan, means.threads),
+            Self::Sharded => resources.threads as f64 / sharded::OVERHEAD,
+            Self::Divided => divided::speedup(plan, resources.threads),
         }
     }
 
     /// The recipe for one thread. The best kernel depends on a machine's speed and free memory, so each
-    /// member sees for itself whether that one can be divided.
+    /// member sees for itself whether its best kernel can be divided.
     pub fn recipe<'a>(self, plan: &Plan, game: &'a dyn Game) -> Box<dyn Recipe + 'a> {
         match self {
             Self::Sharded => on_one_thread(plan, game, Some(Method::Slabs)),
@@ -92,31 +94,30 @@ impl Way {
     }
 
     /// The most memory that a member with the plan's threads takes.
-    pub fn memory(self, plan: &Plan, game: &dyn Game, means: Means) -> u64 {
+    pub fn memory(self, plan: &Plan, game: &dyn Game, resources: Resources) -> u64 {
         match waldo::shards(plan, game).filter(|_| self == Self::Sharded) {
-            Some(shards) => sharded::memory(plan, &shards, means.members),
-            None => divided::memory(plan, &*self.recipe(plan, game), means.threads),
+            Some(shards) => sharded::memory(plan, &shards, resources.members),
+            None => divided::memory(plan, &*self.recipe(plan, game), resources.threads),
         }
     }
 
-    /// Solves the table from its first `solved` cells on. Only member 0 has the `books`, and gets the
-    /// ledger back. Collective.
+    /// Solves the table from its first `solved` cells on. Only member 0 has the `output`, and gets the
+    /// checksums back. Collective.
     pub fn solve(
         self,
         team: &Team,
         plan: &Plan,
         game: &dyn Game,
         solved: u64,
-        mut books: Option<(&mut Partial, Ledger)>,
+        mut output: Option<(&Partial, Checksums)>,
         observer: &mut Observer,
-    ) -> Result<Option<Ledger>, Error> {
+    ) -> Result<Option<Checksums>, Error> {
         if let Some(shards) = waldo::shards(plan, game).filter(|_| self == Self::Sharded) {
-            let lent = books.as_mut().map(|(partial, ledger)| (&mut **partial, ledger));
+            let lent = output.as_mut().map(|(partial, checksums)| (*partial, checksums));
             sharded::solve(team, plan, &shards, solved, lent, observer)?;
-            return Ok(books.map(|(_, ledger)| ledger));
+            return Ok(output.map(|(_, checksums)| checksums));
         }
-        let books = books.map(|(partial, ledger)| (&*partial, ledger));
-        divided::solve(team, plan, &*self.recipe(plan, game), solved, books, observer)
+        divided::solve(team, plan, &*self.recipe(plan, game), solved, output, observer)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a team would need, and how many members that takes.
 
-use crate::cluster::{Means, ONE_MACHINE, Team, Way};
+use crate::cluster::{Distribution, ONE_MACHINE, Resources, Team};
 use crate::error::{Error, size};
 use crate::kernels::choose;
 use crate::plan::Plan;
@@ -14,9 +14,9 @@ const MOST_MEMBERS: usize = 4096;
 
 /// What a team would need.
 pub struct TeamEstimate {
-    /// Its memory is the most for one member.
+    /// The memory in this estimate is the most for one member.
     pub estimate: Estimate,
-    /// The members that it is for.
+    /// The members that the estimate is for.
     pub members: usize,
     /// The fewest for which the memory is enough, if any number is.
     pub fewest: Option<usize>,
@@ -28,45 +28,46 @@ pub struct TeamEstimate {
 impl Generator<'_> {
     /// For so many members like this one, or else for the team as it is. Collective.
     pub fn estimate_among(&self, team: &Team, members: Option<usize>) -> Result<TeamEstimate, Error> {
-        let (request, means, _) = self.seat(team)?;
-        let means = members.map_or(means, |members| request.like_this(members, means.memory));
+        let (request, resources, _) = self.handshake(team)?;
+        let resources = members.map_or(resources, |members| request.like_this(members, resources.memory));
         let plan = Plan::new(&request).map_err(|_| ONE_MACHINE);
-        let way = plan.and_then(|plan| Ok((Way::choose(&plan, self.game, means)?, plan)));
-        let (chosen, plan) = match &way {
-            Ok((way, plan)) => (way, plan),
+        let distribution =
+            plan.and_then(|plan| Ok((Distribution::choose(&plan, self.game, resources)?, plan)));
+        let (chosen, plan) = match &distribution {
+            Ok((distribution, plan)) => (distribution, plan),
             Err(why) => {
                 let mut estimate = self.estimate();
                 estimate.method = estimate.method.map(|method| format!("{method}, on rank 0 alone, {why}"));
-                let fewest = estimate.memory.is_some_and(|needed| needed <= means.memory).then_some(1);
-                return Ok(TeamEstimate { estimate, members: means.members, fewest, alone: true });
+                let fewest = estimate.memory.is_some_and(|needed| needed <= resources.memory).then_some(1);
+                return Ok(TeamEstimate { estimate, members: resources.members, fewest, alone: true });
             }
         };
         let recipe = chosen.recipe(plan, self.game);
-        let busy = forecast::work(plan, &*recipe) / chosen.speedup(plan, means);
+        let busy = forecast::work(plan, &*recipe) / chosen.speedup(plan, resources);
         let seconds = forecast::with_disk(plan, busy);
-        let demand = Demand { memory: chosen.memory(plan, self.game, means), mapped: 0 };
+        let demand = Demand { memory: chosen.memory(plan, self.game, resources), mapped: 0 };
         let estimate =
             request.estimate_for(plan, demand, seconds, format!("{}, {}", recipe.name(), chosen.name()));
         let estimate = Estimate { bytes: estimate.bytes.filter(|_| !self.compress), ..estimate };
         Ok(TeamEstimate {
             estimate,
-            members: means.members,
-            fewest: request.fewest(plan, means.memory),
+            members: resources.members,
+            fewest: request.fewest(plan, resources.memory),
             alone: false,
         })
     }
 
     /// So many members with this request's threads.
-    fn like_this(&self, members: usize, memory: u64) -> Means {
-        Means { members, threads: members * self.threads.unwrap_or(1), memory }
+    fn like_this(&self, members: usize, memory: u64) -> Resources {
+        Resources { members, threads: members * self.threads.unwrap_or(1), memory }
     }
 
     /// The fewest members like this one for which `memory` each is enough.
     fn fewest(&self, plan: &Plan, memory: u64) -> Option<usize> {
         let fits = |members: usize| {
-            let means = self.like_this(members, memory);
-            match Way::choose(plan, self.game, means) {
-                Ok(way) => way.memory(plan, self.game, means) <= memory,
+            let resources = self.like_this(members, memory);
+            match Distribution::choose(plan, self.game, resources) {
+                Ok(distribution) => distribution.memory(plan, self.game, resources) <= memory,
                 Err(_) => Demand::of(plan, &*choose(plan, self.game)).memory <= memory,
             }
         };
@@ -75,16 +76,22 @@ impl Generator<'_> {
         Some(enough / 2 + 1 + fewer.partition_point(|&members| !fits(members)))
     }
 
-    /// A refusal, with the members that would have the memory where these do not.
-    pub(super) fn with_advice(&self, error: Error, way: Way, means: Means, poorest: &str) -> Error {
+    /// A refusal, with the members that would have the memory where the present members do not.
+    pub(super) fn with_advice(
+        &self,
+        error: Error,
+        distribution: Distribution,
+        resources: Resources,
+        poorest: &str,
+    ) -> Error {
         let (Error::TooLarge { reason }, Ok(plan)) = (&error, Plan::new(self)) else { return error };
-        if way.memory(&plan, self.game, means) <= means.memory {
+        if distribution.memory(&plan, self.game, resources) <= resources.memory {
             return error;
         }
-        let fewest = self.fewest(&plan, means.memory);
+        let fewest = self.fewest(&plan, resources.memory);
         let takes =
             fewest.map_or("no number of ranks is enough".to_owned(), |few| format!("it takes {few} ranks"));
-        let memory = size(means.memory as f64);
+        let memory = size(resources.memory as f64);
         Error::TooLarge {
             reason: format!("{reason}; {poorest} has {memory} of memory, and with that for each, {takes}"),
         }
