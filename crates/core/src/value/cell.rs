@@ -4,8 +4,9 @@
 //! loss, so that the best child is always the least cell. An outcome is 1 for a win. Remoteness
 //! and Grundy values are stored as they are: the outcome follows from them.
 
+use super::metric::Metric;
 use super::solved::Value;
-use super::terms::{Metric, Outcome, Play};
+use super::terms::{Outcome, Play};
 
 /// A table's way of storing values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +28,8 @@ impl Encoding {
             Metric::Grundy => moves < (1 << bits) - 1,
             Metric::Outcome => true,
         };
-        let widths: &[u32] = if metric == Metric::Outcome { &[1] } else { &[8, 16] };
-        Self { metric, play, bits: widths.iter().copied().find(fits).unwrap_or(32) }
+        let widths = metric.cell_widths();
+        Self { metric, play, bits: widths.iter().copied().find(fits).unwrap_or(widths[widths.len() - 1]) }
     }
 
     /// The top bit of a cell.
@@ -43,7 +44,7 @@ impl Encoding {
             (Metric::Margin, Play::Misere) => self.win(),
             (Metric::Margin, Play::Normal) => total,
             (Metric::Outcome | Metric::Grundy, Play::Misere) => 1,
-            _ => 0,
+            (Metric::Outcome | Metric::Grundy, Play::Normal) | (Metric::Remoteness, _) => 0,
         }
     }
 

@@ -1,11 +1,13 @@
 //! Values, the words for them, and how a cell stores one.
 
 mod cell;
+mod metric;
 mod plain;
 mod solved;
 mod terms;
 
 pub use cell::{Encoding, read_cell};
+pub use metric::Metric;
 pub use plain::derive;
 pub use solved::Value;
-pub use terms::{Metric, NameError, Order, Outcome, Play};
+pub use terms::{NameError, Order, Outcome, Play};

@@ -1,7 +1,8 @@
 //! A position's value from its children's, by the plain definitions. It checks the kernels, which never use it.
 
+use super::metric::Metric;
 use super::solved::Value;
-use super::terms::{Metric, Outcome, Play};
+use super::terms::{Outcome, Play};
 
 /// `moves` has what each move takes, and the value that it leaves. `taken` is scratch memory.
 pub fn derive(metric: Metric, play: Play, moves: &[(u64, Value)], taken: &mut Vec<bool>) -> Value {
@@ -21,7 +22,7 @@ pub fn derive(metric: Metric, play: Play, moves: &[(u64, Value)], taken: &mut Ve
             all().for_each(|value| taken.get_mut(value as usize).into_iter().for_each(|taken| *taken = true));
             taken.iter().position(|&taken| !taken).map(|least| least as u64)
         }
-        _ => None,
+        (Metric::Outcome, _) => None,
     };
     let amount = u32::try_from(amount.unwrap_or(0)).unwrap_or(u32::MAX);
     Value::new(if wins { Outcome::Win } else { Outcome::Loss }, metric, amount)

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{Metric, Outcome};
+use super::metric::Metric;
+use super::terms::{Outcome, Play};
 
 /// An outcome, and the number that the table's metric gives with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +18,7 @@ impl Value {
     #[doc(hidden)]
     #[inline]
     pub fn new(outcome: Outcome, metric: Metric, amount: u32) -> Self {
-        Self { outcome, metric, amount: if metric == Metric::Outcome { 0 } else { amount } }
+        Self { outcome, metric, amount: if metric.has_amount() { amount } else { 0 } }
     }
 
     /// Whether the player to move wins. In a move's value, that is the player who makes it.
@@ -43,7 +44,8 @@ impl Value {
         self.amount_of(Metric::Remoteness)
     }
 
-    /// The Grundy value, if this came from a Grundy table.
+    /// The Grundy value, if this came from a Grundy table. Under misère play it is the misère Grundy value, which
+    /// does not add by xor.
     #[inline]
     pub fn grundy(self) -> Option<u64> {
         self.amount_of(Metric::Grundy)
@@ -52,7 +54,19 @@ impl Value {
     /// The margin, remoteness or Grundy value, whichever the table stores.
     #[inline]
     pub fn amount(self) -> Option<u64> {
-        (self.metric != Metric::Outcome).then_some(self.amount.into())
+        self.metric.has_amount().then_some(self.amount.into())
+    }
+
+    /// The end of the sentence "the player to move ...". Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn verdict(self, play: Play) -> String {
+        self.outcome.verb().to_owned() + &self.metric.clause(play, self.amount.into())
+    }
+
+    /// The value as it displays, but with a misère Grundy value called so. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn under(self, play: Play) -> impl fmt::Display {
+        Labelled(self, self.metric.label(play))
     }
 
     #[inline]
@@ -63,9 +77,19 @@ impl Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.amount() {
-            Some(amount) => write!(f, "{}, {} {amount}", self.outcome, self.metric),
-            None => write!(f, "{}", self.outcome),
+        Labelled(*self, self.metric.name()).fmt(f)
+    }
+}
+
+/// A value, and the word for its amount.
+struct Labelled(Value, &'static str);
+
+impl fmt::Display for Labelled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(value, label) = self;
+        match value.amount() {
+            Some(amount) => write!(f, "{}, {label} {amount}", value.outcome),
+            None => write!(f, "{}", value.outcome),
         }
     }
 }

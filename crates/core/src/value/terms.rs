@@ -1,7 +1,5 @@
 //! The small enums that flags, headers and JSON share, and their names.
 
-use std::{fmt, str::FromStr};
-
 /// Text that names no play, metric, outcome or built-in game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -17,26 +15,12 @@ pub enum Play {
     Normal,
 }
 
-/// What a table stores for each position. Every metric also gives the outcome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Metric {
-    /// The counters that the winner picks up from here on.
-    Margin,
-    /// Win or loss alone, in one bit.
-    Outcome,
-    /// Moves to the end, the winner hurrying and the loser delaying.
-    Remoteness,
-    /// The least value that no child has. With no move it is 0, or 1 under misère play.
-    Grundy,
-}
-
-/// Who wins under best play. Every move takes counters away, so there are no draws.
+/// Who wins under best play. No game has draws yet, but do not take "not a loss" for a win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
-    /// The player in question wins.
+    /// The player in question wins. For the player to move, this is an N-position.
     Win,
-    /// The other player wins.
+    /// The other player wins. For the player to move, this is a P-position.
     Loss,
 }
 
@@ -72,6 +56,34 @@ impl Order {
     }
 }
 
+/// Outside the compatibility promise.
+#[doc(hidden)]
+impl Outcome {
+    /// What the player in question does.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Win => "wins",
+            Self::Loss => "loses",
+        }
+    }
+
+    /// The outcome in a grid of letters.
+    pub fn letter(self) -> char {
+        match self {
+            Self::Win => 'W',
+            Self::Loss => 'L',
+        }
+    }
+
+    /// The outcome in a chart, or in an array of numbers.
+    pub fn number(self) -> u64 {
+        match self {
+            Self::Win => 1,
+            Self::Loss => 0,
+        }
+    }
+}
+
 impl std::ops::Not for Outcome {
     type Output = Self;
 
@@ -83,8 +95,9 @@ impl std::ops::Not for Outcome {
     }
 }
 
+/// Gives an enum its `name`, `Display` and `FromStr`. Each variant has one name, and perhaps other spellings.
 macro_rules! named {
-    ($type:ident, $noun:literal, $($variant:ident = $name:literal $(| $alias:literal)?),+) => {
+    ($type:ident, $noun:literal, $($variant:ident = $name:literal $(| $alias:literal)*),+) => {
         impl $type {
             /// The name used in flags and JSON. Parsing it ignores case.
             pub fn name(self) -> &'static str {
@@ -94,18 +107,18 @@ macro_rules! named {
             }
         }
 
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())
             }
         }
 
-        impl FromStr for $type {
+        impl std::str::FromStr for $type {
             type Err = NameError;
 
             fn from_str(text: &str) -> Result<Self, NameError> {
                 match text.trim().to_lowercase().as_str() {
-                    $($name $(| $alias)? => Ok(Self::$variant),)+
+                    $($name $(| $alias)* => Ok(Self::$variant),)+
                     _ => Err(NameError(format!(
                         "unknown {} {text:?}: choose from {}", $noun, [$($name),+].join(", ")
                     ))),
@@ -114,15 +127,13 @@ macro_rules! named {
         }
     };
 }
+pub(super) use named;
 
 named!(Play, "play", Misere = "misere" | "misère", Normal = "normal");
 named!(
-    Metric,
-    "metric",
-    Margin = "margin",
-    Outcome = "outcome",
-    Remoteness = "remoteness",
-    Grundy = "grundy"
+    Outcome,
+    "outcome",
+    Win = "win" | "n" | "n-position" | "n-positions",
+    Loss = "loss" | "p" | "p-position" | "p-positions"
 );
-named!(Outcome, "outcome", Win = "win", Loss = "loss");
 named!(Order, "order", Heaps = "heaps", Row = "row", Line = "line", Ring = "ring");
