@@ -1,0 +1,21 @@
+//! Shows the progress of long work on standard error, and stops a generation on Ctrl-C.
+//!
+//! A terminal that can redraw a line gets a bar or a spinner. Anything else, `TERM=dumb` included,
+//! gets a plain line now and then.
+
+mod bars;
+mod generation;
+mod pulse;
+mod signals;
+mod words;
+
+use std::time::Duration;
+
+pub use bars::{Meter, Task};
+pub use generation::{INTERRUPTED, generate, watch};
+pub use pulse::Pulse;
+pub use signals::bear_size_limit;
+pub use words::{duration, rate};
+
+/// The time between plain lines.
+const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
