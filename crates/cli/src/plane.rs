@@ -1,7 +1,7 @@
 //! What `plot` and `list` share to show values over two piles.
 
 use anyhow::{Context, Result, ensure};
-use heapbase_lookup::{Metric, Table, parse_position};
+use heapbase_lookup::{Table, parse_position};
 
 use crate::source::Source;
 
@@ -24,7 +24,7 @@ pub fn fixed(text: &str) -> Result<Vec<u32>> {
 /// The first table, in order of preference, that fills as much of the plane up to `max` as any does.
 pub fn choose<'a>(source: &'a Source, fixed: &[u32], max: u32, with_values: bool) -> Result<&'a Table> {
     let merit = |table: &&Table| {
-        let has_values = !with_values || table.info().metric() != Metric::Outcome;
+        let has_values = !with_values || table.info().metric().has_amount();
         let area = table.plane_corner(fixed, None, max).ok().map(|[first, second]| {
             let square = (u64::from(first) + 1) * (u64::from(second) + 1);
             // A total cuts a corner off.

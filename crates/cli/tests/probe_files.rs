@@ -44,6 +44,20 @@ fn every_form_gives_the_same_positions() {
         "name,position,score\nx,\"[12, 11, 7]\",3\ny,2 1,4\n",
         "position\n\"12,11,7\"\n2,1\n",
         "12.0,11.0,7.0\n2.0 1.0 # floats\n",
+        "1. 12 11 7\n2. 2 1\n",
+        "Try these:\n 9) 12, 11, 7\n10) [2, 1]\n",
+        "1.\t12\t11\t7\n2.\t2\t1\n",
+        "[[12. 11.  7.]\n [ 2.  1.]]\n",
+        "id,a,b,c\n#1,12,11,7\n# 5,5,5\n#note, with a comma\n\"#2\",2,1,\n",
+        "#14 11 5\n12 11 7 #1\n#TODO check\n2 1\n",
+        "```csv\nid,a,b,c\n1,１２,11,7\n2,2,1\n```\n",
+        "c,a,b\n7,12,11\n,2,1\n",
+        "No. Pile 1 Pile 2 Pile 3\n1 12 11 7\n2 2 1\n",
+        "n_piles,1st heap,2nd heap,3rd heap\n3,12,11,7\n2,2,1\n",
+        "# rank,pile1,pile2,pile3\n1,12,11,7\n2,2,1,\n",
+        "# heaps a b c\n12 11 7\n2 1\n",
+        "\"\",\"V1\",\"V2\",\"V3\"\n1,12,11,7\n2,2,1,\n",
+        "| id | a | b | c |\n|---|--:|--:|--:|\n| 1 | 12 | 11 | 7 |\n| 2 | 2 | 1 | |\n",
         "[[12, 11, 7], [2, 1]]",
         "[\n\t[\n\t\t12,\n\t\t11,\n\t\t7\n\t],\n\t[\n\t\t2,\n\t\t1\n\t]\n]\n",
         "[\n  12,\n  11,\n  7\n]\n[2,\n 1]\n",
@@ -51,7 +65,7 @@ fn every_form_gives_the_same_positions() {
         "[(12, 11, 7), (2, 1)]",
         "[\"12 11 7\", \"2 1\"]",
         "{\"positions\": [[12, 11, 7], [2, 1]]}",
-        "[{\"id\": 7, \"z\": 12, \"y\": 11, \"x\": 7.0, \"who\": \"a}\\\"\"},\n {\"id\": 8, \"z\": 2, \"y\": 1, \"x\": null}]",
+        "[{\"id\": 7, \"y\": 11, \"x\": 12, \"z\": 7.0, \"who\": \"a}\\\"\"},\n {\"id\": 8, \"z\": null, \"y\": 1, \"x\": 2}]",
         "{\n\"piles\": [12, 11, 7], \"rank\": 3\n}\n{\"piles\": [2, 1], \"moves\": []}\n",
     ];
     for text in forms {
@@ -75,7 +89,19 @@ fn what_is_ambiguous_names_its_cause_and_takes_no_other_row() {
         ("a,b\n1.000,2\n1,2\n", 2, "thousands"),
         ("a,b\n3,x\n1,2\n", 2, "not a number"),
         ("a,b\n3,NaN\n1,2\n", 2, "not a number"),
-        ("a,b\nx,y\n1,2\n", 2, "not a number"),
+        ("a,b\nten,six\n1,2\n", 2, "not a number"),
+        ("a,b\n#NV,5\n1,2\n", 2, "not a number"),
+        ("a,b\n#WERT!,#WERT!\n1,2\n", 2, "not a number"),
+        ("a,b\n###,5\n1,2\n", 2, "not a number"),
+        ("a,b\n3,#4\n1,2\n", 2, "not a number"),
+        ("#Н/Д\n1 2\n", 1, "not a number"),
+        ("3,#4,5\n1,2\n", 1, "not a number"),
+        ("1. 14. 11.\n1 2\n", 1, "not a whole number"),
+        ("{\"count\":2,\"data\":[{\"a\":1,\"b\":3}]}\n[1, 2]", 1, "--columns"),
+        ("{\"n\":2,\"data\":[{\"a\":1,\"b\":3}]}\n[1, 2]", 1, "--columns"),
+        ("{\"b\":0,\"c\":1}\n[1, 2]", 1, "--columns"),
+        ("{\"a\":[3,4,5]}\n[1, 2]", 1, "not a number"),
+        ("{\"positions\":[3,4]}\n[1, 2]", 1, "array of its own"),
         ("3,#REF!,5\n1,2\n", 1, "not a number"),
         ("who,a,b\nTotal,3,4\nann,1,2\n", 2, "adds up"),
         ("3,four\n1,2\n", 1, "not a number"),
@@ -90,6 +116,47 @@ fn what_is_ambiguous_names_its_cause_and_takes_no_other_row() {
         assert!(read(&ran) == json!([line, [1, 2]]) && ran.out.contains(cause), "{text:?}: {ran:?}");
     }
     assert_eq!(read(&desk.feed("probe nim", b"[[1, 2],\n").fails(1, "1 line")), json!([[1, 2], 1]));
+}
+
+#[test]
+fn columns_that_are_not_plainly_piles_get_no_answer() {
+    let desk = nim();
+    let files = [
+        (
+            "No.,a,b\n1,14,11\n",
+            "\"No.\" holds numbers, and may or may not be a pile; name them, as in --columns a,b",
+        ),
+        ("a,b,total\n4,5,9\n", "--columns a,b"),
+        ("a b total\n4 5 9\n", "--columns a,b"),
+        ("# a,b,total\n4,5,9\n", "--columns a,b"),
+        ("a,b,\n4,5,9\n", "the unnamed column 3"),
+        ("No.,1,2\n1,14,11\n", "--columns"),
+        ("round;red;blue\n1;14;11\n", "choose among round, red, blue with --columns"),
+        ("round red blue\n1 14 11\n2 3 4\n", "--columns, or start a title with #"),
+        ("heap,count\n1,14\n", "--columns"),
+        ("pile1,pile3\n1,14\n", "--columns"),
+        ("pile1,pile2,c\n1,14,11\n", "--columns"),
+        ("id\n1\n2\n", "--columns"),
+        ("#1 14 11 5\n#2 3 4\n", "every line is a comment"),
+        ("[[\"id\", \"a\"], [1, 14]]", "names the columns"),
+        ("Game 1 14 11\nGame 2 3 4\n", "2 lines could not"),
+    ];
+    for (text, cause) in files {
+        let ran = desk.feed("probe nim", text.as_bytes()).fails(1, cause);
+        assert!(!ran.out.contains("outcome"), "{text:?}: {ran:?}");
+    }
+    let joined = desk.feed("probe nim", b"a,b,c\n1,2,3\nNo.,a,b\n1,14,11\n").fails(1, "--columns a,b");
+    assert_eq!(read(&joined), json!([[1, 2, 3]]));
+    assert_eq!(read(&desk.feed("probe nim --columns a,b", b"No.,a,b\n1,14,11\n").ok()), json!([[14, 11]]));
+}
+
+#[test]
+fn names_give_the_order_of_a_line() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("ends.game"), "piles: line\na -> a - k if index != 2").unwrap();
+    desk.run("generate ends.game --piles 3 --height 1").ok();
+    let ran = desk.feed("probe ends.game", b"{\"a\":1,\"b\":0,\"c\":0}\n{\"b\":0,\"a\":1,\"c\":0}\n").ok();
+    assert_eq!(read(&ran), json!([[1, 0, 0], [1, 0, 0]]));
 }
 
 #[test]
@@ -125,11 +192,17 @@ fn our_own_output_is_input() {
 #[test]
 fn csv_gives_each_row_back_and_text_stays_text() {
     let desk = nim();
-    let file = "name;a;b;=c;Outcome\n=1+1;14;11;5;?\n\"x,\"\"y\"\"\";2;1\n@z\x1b;-1;2;3;\n";
+    let file = "name;a;b;c;Outcome;=d\n=1+1;14;11;5;?\n\"x,\"\"y\"\"\";2;1\n@z\x1b;-1;2;3;\n";
     assert_eq!(
         desk.feed("probe nim --format csv", file.as_bytes()).fails(1, "line 4: \"-1\" is negative").out,
-        "name,a,b,'=c,given_Outcome,outcome,margin\n'=1+1,14,11,5,?,loss,6\n\"x,\"\"y\"\"\",2,1,,,win,2\n\
-         '@z\\u001b,-1,2,3,,,\n"
+        "name,a,b,c,given_Outcome,'=d,outcome,margin\n'=1+1,14,11,5,?,,loss,6\n\"x,\"\"y\"\"\",2,1,,,,win,2\n\
+         '@z\\u001b,-1,2,3,,,,\n"
+    );
+    // A spreadsheet that parts cells at semicolons or tabs ignores the quotes within its cells.
+    let file = "id,a,name\n-1,2,x;=2+2\n7,2,\"y\t@z; \"\"+1\n-w\"\n";
+    assert_eq!(
+        desk.feed("probe nim --format csv", file.as_bytes()).ok().out,
+        "id,a,name,outcome,margin\n'-1,2,\"x;'=2+2\",win,1\n7,2,\"y\t'@z;' \"\"+1\n'-w\",win,1\n"
     );
     assert_eq!(desk.run("probe nim 2 1 --format csv").ok().out, "position,outcome,margin\n2 1,win,2\n");
     desk.run("probe nim 2 1 --format csv --moves").fails(2, "values alone");

@@ -188,3 +188,19 @@ fn a_diagram_is_counted_exactly_and_streams() {
     std::fs::write(&file, &std::fs::read(&file).unwrap()[..5000]).unwrap();
     desk.run("list waldo").fails(1, "--metric outcome --compress --output");
 }
+
+#[test]
+fn a_misere_grundy_value_is_called_so() {
+    let desk = Desk::with(&["nim --piles 2 --height 2 --metric grundy"]);
+    let probed = desk.run("probe nim 2 1").ok().out;
+    assert!(
+        probed.contains("the misère Grundy value is 3") && probed.contains("(win, misère grundy 0)"),
+        "{probed}"
+    );
+    assert!(desk.run("list nim").ok().out.starts_with("0  # win, misère grundy 1\n"));
+    assert_eq!(desk.run("list nim --outcome P").ok().out, "1\n2 2\n");
+    for chart in ["map --show value", "heaps"] {
+        desk.run(&format!("plot nim --chart {chart} --output n.svg")).ok();
+        assert!(String::from_utf8(desk.read("n.svg")).unwrap().contains("misère Grundy value"), "{chart}");
+    }
+}

@@ -1,8 +1,8 @@
 //! Positions, names and moves as people write them.
 
 use heapbase_core::game::describe_move;
-use heapbase_core::text::{is_label, parse_cell, pile_columns};
-use heapbase_core::{BuiltIn, Metric, Play, parse_position};
+use heapbase_core::text::{Content, PileColumns, is_label, parse_cell, pile_columns};
+use heapbase_core::{BuiltIn, Metric, Outcome, Play, parse_position};
 
 #[test]
 fn every_spelling_gives_the_same_position() {
@@ -83,18 +83,50 @@ fn a_saved_number_may_have_a_fraction_of_zeros_and_is_never_guessed() {
 
 #[test]
 fn names_tell_piles_from_labels() {
-    let names = ["Heap 2", "piles", "pile count", "PILE_10", "heap1 (left)", "heaped", "id"];
+    let names = ["Heap 2", "piles", "pile count", "HEAP_3", "heap1 (left)", "heaped", "id"];
     assert_eq!(pile_columns(&names), [4, 0, 3]);
-    assert_eq!(pile_columns(&["pile_b", "pileA", "heap"]), [0, 1, 2]);
-    for metric in [Metric::Margin, Metric::Outcome, Metric::Remoteness, Metric::Grundy] {
+    assert_eq!(pile_columns(&["pile_b", "pileA", "heap"]), [1, 0]);
+    for metric in Metric::ALL {
+        assert_eq!(Metric::from_code(metric.code()), Some(metric));
         assert!(is_label(&metric.name().to_uppercase()));
     }
+}
+
+#[test]
+fn columns_are_piles_only_where_that_is_plain() {
+    let piles = |header: &str, row: &str| {
+        let names: Vec<String> = header.split(';').map(String::from).collect();
+        let contents: Vec<_> = row.split(';').map(|cell| Content::of([cell].into_iter())).collect();
+        PileColumns::choose(&names, &contents).ok().map(|columns| columns.piles)
+    };
+    for (header, row, expected) in [
+        ("who;y;x;id", "ann;1;2;3", vec![2, 1]),
+        ("m;n", "1;2", vec![0, 1]),
+        ("h_0;h_1", "1;2", vec![0, 1]),
+        ("Row 2;Row 1", "1;2", vec![1, 0]),
+        ("n;pile1;score", "1;2;3", vec![1]),
+        ("a;b;position", "1;2;3 4", vec![2]),
+        ("position;outcome;margin", "5;win;4", vec![0]),
+        ("column1;column2;column3", "ann;1;2", vec![1, 2]),
+    ] {
+        assert_eq!(piles(header, row), Some(expected), "{header}");
+    }
+    let unclear =
+        ["n;a;b", "a;b;d", "a;b;a", "b;c;d", "a;x;y", "position;a;b", "score1;score2;id", "pile1;heap1;id"];
+    for header in unclear {
+        assert_eq!(piles(header, "1;2;3"), None, "{header}");
+    }
+    assert_eq!(piles("piles;position", "[1];[2]"), None);
 }
 
 #[test]
 fn names_ignore_case_and_parameters_are_canonical() {
     assert_eq!("Subtract:4, 1,3,1".parse::<BuiltIn>().unwrap().to_string(), "subtract:1,3,4");
     assert_eq!("MISÈRE".parse(), Ok(Play::Misere));
+    assert_eq!(
+        ["P", "n", "P-positions"].map(str::parse),
+        [Outcome::Loss, Outcome::Win, Outcome::Loss].map(Ok)
+    );
     for name in ["moore", "moore:0", "subtract:", "subtract:1,-2", "nim:3", "hopscotch"] {
         assert!(name.parse::<BuiltIn>().is_err(), "{name}");
     }

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use heapbase_core::game::rules::MAX_RULE_BYTES;
 use heapbase_core::{BuiltIn, Game, Rules};
 
@@ -47,10 +48,11 @@ fn has_ending(path: &Path, ending: &str) -> bool {
 
 /// The file's text, or enough of it to be past the limit in any encoding.
 fn read(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let most = 8 * MAX_RULE_BYTES as u64;
+    let (mut text, most) = (String::new(), 8 * MAX_RULE_BYTES as u64);
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
     File::open(path)
-        .and_then(|file| file.take(most).read_to_end(&mut bytes))
+        .and_then(|file| decoder.build(file.take(most)).read_to_string(&mut text))
         .map_err(Error::io("read", path))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(text)
 }

@@ -12,7 +12,6 @@ use heapbase_engine::{Event, Game, Metric, Move, Outcome, Play, Question, Soluti
 use heapbase_lookup::internal::{Failure, Identity, Moves, PeriodFields};
 use heapbase_lookup::{ErrorKind, parse_position};
 
-use super::probe::verdict;
 use crate::output::{self, Status, counted, note};
 use crate::progress::Meter;
 use crate::source::open_folder;
@@ -158,7 +157,7 @@ impl Answer<'_> {
         let (solution, value) = (self.solution, self.solution.value());
         let (piles, game, play) = (compact(self.piles), Identity::of(self.game).label(), solution.play());
         let game = if typed.len() < game.len() { typed } else { &game };
-        writeln!(out, "{piles} ({game}, {play} play): the player to move {}.", verdict(value))?;
+        writeln!(out, "{piles} ({game}, {play} play): the player to move {}.", value.verdict(play))?;
         if let Some(margin) = value.margin().filter(|&margin| margin > 0) {
             writeln!(out, "The winner picks up {} from here on.", counted(margin, "counter"))?;
         }
@@ -184,6 +183,10 @@ impl Answer<'_> {
     fn words(&self, made: &Move) -> String {
         let left =
             if made.to().iter().all(|&pile| pile == 0) { "nothing".to_owned() } else { compact(made.to()) };
-        format!("{}, leaving {left} ({})", describe_move(self.game, self.piles, made.to()), made.value())
+        format!(
+            "{}, leaving {left} ({})",
+            describe_move(self.game, self.piles, made.to()),
+            made.value().under(self.solution.play())
+        )
     }
 }

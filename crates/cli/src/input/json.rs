@@ -3,11 +3,11 @@
 use std::fmt;
 use std::io::{self, Read};
 
+use heapbase_core::text::cells::{Kind, kind, uncommented};
 use heapbase_core::text::{MAX_LINE_BYTES, PositionError};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
-use super::cells::uncommented;
 use super::stream::Stream;
 
 /// The largest object. An array of positions has no limit, since it is read an element at a time.
@@ -112,6 +112,12 @@ fn element_end<R: Read>(
         }
     }
     Ok((at, CUT))
+}
+
+/// Whether `text` is an array of words, which would name the columns of the arrays after it.
+pub fn is_header(text: &str) -> bool {
+    let names = serde_json::from_str::<Vec<String>>(text);
+    names.is_ok_and(|names| names.len() > 1 && names.iter().all(|name| kind(name) != Kind::Number))
 }
 
 /// An object's members, in the order written.

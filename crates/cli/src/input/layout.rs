@@ -1,11 +1,12 @@
 //! What the first rows say about the rest: which are titles, which is the header, and what parts cells.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
-use heapbase_core::text::{is_label, is_unnamed, pile_columns};
+use heapbase_core::text::cells::{Kind, bare, is_blank, kind, piles_in, uncommented};
+use heapbase_core::text::{is_label, is_unnamed, names_pile, names_position, pile_columns};
 
-use super::cells::{Kind, Splitter, bare, delimiter_of, is_blank, kind, piles_in, uncommented};
-use super::columns::{Columns, find, names_position};
+use super::columns::{Columns, find};
+use super::splitter::{Splitter, delimiter_of};
 
 pub enum Layout {
     /// Each line is a position as it would be typed. A line that reads as one number with one of
@@ -57,17 +58,27 @@ impl Row {
         piles_in(&self.text).is_some()
     }
 
-    /// Whether it has names that only a header would have.
+    /// Whether the cells after the first are 1, 2, 3 and so on.
+    fn numbers_piles(&self) -> bool {
+        self.cells[1..].iter().zip(1..).all(|(cell, n)| cell.parse() == Ok(n))
+    }
+
+    /// Whether any cell is a name like `pile1`, or several are like `a`, `b`.
+    fn names_piles(&self) -> bool {
+        let is_name = |&&column: &&usize| kind(&self.cells[column]) == Kind::Text;
+        self.cells.iter().any(|cell| names_pile(cell))
+            || pile_columns(&self.cells).iter().filter(is_name).count() > 1
+    }
+
+    /// Whether the row has names that only a header would have.
     pub fn is_plainly_header(&self) -> bool {
-        let labelled = self.is_wide() && self.cells.iter().any(|cell| is_label(cell));
-        let named = labelled || !pile_columns(&self.cells).is_empty();
-        let numbers_piles =
-            is_label(&self.cells[0]) && self.cells[1..].iter().zip(1..).all(|(c, n)| c.parse() == Ok(n));
+        let named = self.is_wide() && self.cells.iter().any(|cell| is_label(cell)) || self.names_piles();
+        let numbers_piles = is_label(&self.cells[0]) && self.numbers_piles();
         self.is_numbering()
             || named && (numbers_piles || self.cells.iter().all(|cell| piles_in(cell).is_none()))
     }
 
-    /// Whether it has no number in it, and so is no reason to stop waiting for more rows.
+    /// Whether the row has no number in it, and so is no reason to stop waiting for more rows.
     pub fn is_words(&self) -> bool {
         let words: Vec<bool> = self.text.split_whitespace().map(|word| piles_in(word).is_some()).collect();
         let spaced_numbers =
@@ -76,7 +87,7 @@ impl Row {
         self.is_plainly_header() || !spaced_numbers && self.cells.iter().all(is_name)
     }
 
-    /// Whether it has a number among its words, so that it might have been meant as a position.
+    /// Whether the row has a number among its words, and so might have been meant as a position.
     pub fn is_doubtful(&self) -> bool {
         !self.is_wide()
             && !self.is_plainly_header()
@@ -115,34 +126,79 @@ impl<'a> Chooser<'a> {
         Row { text: text.to_owned(), delimiter, cells }
     }
 
-    /// The row that `text` is; `None` for a blank line or a comment.
-    pub fn row(&mut self, text: &str) -> Option<Row> {
-        let Some(comment) = text.trim_start().strip_prefix('#').filter(|_| is_blank(uncommented(text)))
-        else {
-            return (!is_blank(uncommented(text))).then(|| self.parted(text));
-        };
-        // A spreadsheet's first column can be called #, and NumPy writes its header as a comment.
-        let row = self.parted(comment.trim_start_matches(' '));
-        let names_all = row.cells.iter().all(|name| is_label(name) || !pile_columns(&[name]).is_empty());
+    /// The row that `text` is; `None` for a blank line or a comment. Only a row `in_table` can start with `#`.
+    pub fn row(&mut self, text: &str, in_table: bool) -> Option<Row> {
+        if !is_blank(uncommented(text)) {
+            return Some(self.parted(text));
+        }
+        if in_table {
+            let row = self.row_at(text, self.delimiter.or_else(|| delimiter_of(text)).or(Some(' ')));
+            return is_hash_row(text, row.cells.iter().map(String::as_str)).then_some(row);
+        }
+        // A spreadsheet's first column can be called #.
+        let row = self.in_comment(text)?;
+        let names_all = row.cells.iter().all(|name| is_label(name) || names_pile(name));
         let leaves_out = names_all && row.cells.iter().any(|name| is_label(name));
-        (row.is_wide() && row.is_words() && (leaves_out || row.cells[0].is_empty())).then_some(row)
+        (leaves_out || row.cells[0].is_empty()).then_some(row)
+    }
+
+    /// The names in a comment, if it has several.
+    fn in_comment(&mut self, text: &str) -> Option<Row> {
+        let comment = text.trim_start().strip_prefix('#')?.trim_start_matches(' ');
+        Some(self.parted(comment)).filter(|row| row.is_wide() && row.is_words())
+    }
+
+    /// NumPy writes its header as a comment. A `comment` is the header if it names piles, and has a name for each cell
+    /// of the `first` row.
+    pub fn commented_header(&mut self, comment: &str, first: &Row) -> Option<Row> {
+        let header = self.in_comment(comment).filter(Row::names_piles)?;
+        (self.row_at(uncommented(&first.text), header.delimiter).cells.len() == header.cells.len())
+            .then_some(header)
+    }
+
+    /// The words of a line as cells, with `Pile 1` as one.
+    fn spaced(&mut self, text: &str) -> Row {
+        let mut row = self.row_at(uncommented(text), Some(' '));
+        row.cells.dedup_by(|word, before| {
+            let joined = format!("{before} {word}");
+            let joins =
+                before.len() == "pile".len() && word.len() <= 2 && names_pile(before) && names_pile(&joined);
+            if joins {
+                *before = joined;
+            }
+            joins
+        });
+        row
     }
 
     /// Spaces part a line of words only if those look like names, and not like a title.
     fn parted(&mut self, text: &str) -> Row {
         let delimiter = self.delimiter.or_else(|| delimiter_of(text));
         if delimiter.is_none() {
-            let words = self.row_at(uncommented(text), Some(' '));
+            let words = self.spaced(text);
             let is_name = |word: &String| {
-                let known = is_label(word) || !pile_columns(&[word]).is_empty();
-                kind(word) == Kind::Text && (known || word.chars().count() <= 2)
+                kind(word) == Kind::Text && (is_label(word) || names_pile(word) || word.chars().count() <= 2)
             };
             let numbered = ["id", "index"].contains(&words.cells[0].to_lowercase().as_str());
-            if words.is_wide() && (numbered || words.cells.iter().all(is_name) || self.is_wanted(&words)) {
+            let in_series = words.names_piles() && pile_columns(&words.cells).len() > 1;
+            let named = numbered || in_series || words.cells.iter().all(is_name);
+            if words.is_wide() && (named || self.is_wanted(&words)) {
                 return words;
             }
         }
         self.row_at(text, delimiter)
+    }
+
+    /// The words of what seems a title, if each stands over a column of the `rows` and so may be its name.
+    fn names_in_title(&mut self, title: &Row, rows: &[Row]) -> Option<Vec<String>> {
+        let words = self.spaced(&title.text);
+        let is_title =
+            title.text.trim_end().ends_with(':') || words.cells.iter().any(|word| names_position(word));
+        let fits = |row: &Row| row.delimiter.is_none() && piles_in(&row.text) == Some(words.cells.len());
+        let numbers =
+            rows.first().is_some_and(|row| row.text.split_whitespace().count() == words.cells.len());
+        let named = if words.is_wide() { !is_title } else { is_label(&words.cells[0]) };
+        (named && numbers && rows.iter().all(fits)).then_some(words.cells)
     }
 
     /// Whether the row has all the names that `--columns` gives. A 0 is no column's number.
@@ -157,6 +213,10 @@ impl<'a> Chooser<'a> {
         let Some(at) = self.header(rows, ended) else { return Ok((self.without_header(rows)?, 0)) };
         let (header, rows) = (&rows[at], &rows[at + 1..]);
         let is_table = header.cells[1..].iter().any(|name| !name.is_empty()) || self.is_wanted(header);
+        if let Some(names) = self.names_in_title(header, rows).filter(|_| !is_table) {
+            let table = self.table(' ', names, rows);
+            return Ok((table.map_err(|unclear| anyhow!("{unclear}, or start a title with #"))?, at + 1));
+        }
         let layout = match header.delimiter {
             Some(delimiter) if is_table => self.table(delimiter, header.cells.clone(), rows)?,
             None if is_table => Self::one_column(&header.cells[0]),
@@ -173,6 +233,15 @@ impl<'a> Chooser<'a> {
         if let Some(at) = rows.iter().position(|row| self.is_wanted(row)) {
             return Some(at);
         }
+        // A name before 1, 2, 3 could be a row of piles, but not where the next row has no name.
+        if let [first, second, ..] = rows
+            && first.is_wide()
+            && first.numbers_piles()
+            && kind(&first.cells[0]) == Kind::Text
+            && second.is_position()
+        {
+            return Some(0);
+        }
         let (mut best, mut widest_data) = (None, 0);
         for (at, row) in rows.iter().enumerate().take_while(|(_, row)| !row.is_position()) {
             let merit = (row.is_wide(), row.is_plainly_header(), row.width());
@@ -188,7 +257,7 @@ impl<'a> Chooser<'a> {
 
     fn one_column(name: &str) -> Layout {
         let marks: &[char] = match name {
-            _ if !pile_columns(&[name]).is_empty() => &[',', ' '],
+            _ if names_pile(name) => &[',', ' '],
             _ if name.contains(' ') || names_position(name) => &[],
             _ => &[','],
         };
@@ -214,13 +283,25 @@ impl<'a> Chooser<'a> {
         }
         let parted: Vec<Row> = rows.iter().map(|row| self.row_at(&row.text, Some(delimiter))).collect();
         let width = parted.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let layout = self.table(delimiter, (1..=width).map(|n| format!("column{n}")).collect(), rows)?;
-        let Layout::Table(_, columns) = &layout else { return Ok(layout) };
-        let runs = (0..width).map(|column| columns.is_pile(column)).collect::<Vec<_>>();
-        let runs_of_piles = runs.chunk_by(bool::eq).filter(|run| run[0]).count();
+        let table = self.table(delimiter, (1..=width).map(|n| format!("column{n}")).collect(), rows);
+        if delimiter == '|' || !self.wanted.is_empty() {
+            return table;
+        }
+        let Ok(Layout::Table(splitter, columns)) = table else { return Ok(Layout::LINES) };
         // A word in a single row is more likely a slip, unless it heads a row of cells.
-        let sure = rows.len() > 1 || first.delimiter.is_some() && !runs[0];
-        let named = runs_of_piles == 1 && sure && parted[0].count(Kind::Number) > 0 && runs.contains(&false);
-        Ok(if named || delimiter == '|' || !self.wanted.is_empty() { layout } else { Layout::LINES })
+        let sure = rows.len() > 1 || first.delimiter.is_some() && !columns.is_pile(0);
+        // A word that every line repeats belongs to the number beside it, as in `Game 1`.
+        let repeats =
+            |column: usize| parted.iter().all(|row| row.cells.get(column) == parted[0].cells.get(column));
+        let phrased =
+            delimiter == ' ' && (0..width).any(|column| !columns.is_pile(column) && repeats(column));
+        let named = sure && !phrased && parted[0].count(Kind::Number) > 0 && !columns.all_piles();
+        Ok(if named { Layout::Table(splitter, columns) } else { Layout::LINES })
     }
+}
+
+/// Whether a line of a table that looks like a comment is a row whose first cell starts with `#`, as in `#1,3,4`.
+pub fn is_hash_row<'a>(text: &str, cells: impl Iterator<Item = &'a str>) -> bool {
+    let after = text.trim_start_matches([' ', '"']).strip_prefix('#');
+    after.is_some_and(|after| !after.starts_with(' ')) && cells.skip(1).any(|cell| piles_in(cell).is_some())
 }

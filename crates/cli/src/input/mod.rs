@@ -1,28 +1,25 @@
 //! Positions from a file as people save it: lines, a table with columns, or JSON. Each is passed on
 //! as soon as it has arrived.
 
-mod cells;
 mod columns;
 mod json;
 mod layout;
+mod splitter;
 mod stream;
 
 use std::collections::HashSet;
 use std::io::Read;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use csv::StringRecord;
-use heapbase_core::text::{MAX_LINE_BYTES, PositionError, parse_saved, refuse_thousands};
+use heapbase_core::text::cells::{bare, is_blank, uncommented};
+use heapbase_core::text::{MAX_LINE_BYTES, PositionError, SAMPLE_ROWS, parse_saved, refuse_thousands};
 use serde_json::Value;
 
-use self::cells::{bare, is_blank, uncommented};
 use self::columns::Columns;
-use self::layout::{Chooser, Layout};
+use self::layout::{Chooser, Layout, is_hash_row};
 use self::stream::Stream;
 use crate::output::note;
-
-/// The most rows that are looked at to tell the layout.
-const SAMPLE_ROWS: usize = 100;
 
 /// One position of the input, or what should have been one.
 pub struct Entry<'a> {
@@ -40,16 +37,20 @@ pub enum Given<'a> {
 }
 
 /// Calls `answer` with each entry of `input`. The piles are in the columns `wanted`, if any are.
-pub fn read(input: impl Read, wanted: &[String], answer: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-    let mut stream = Stream::new(input);
+pub fn read(input: impl Read, wanted: &[String], mut answer: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let (mut stream, mut answered) = (Stream::new(input)?, false);
     let mut reader = Reader {
-        answer,
+        answer: |entry: Entry| {
+            answered = true;
+            answer(entry)
+        },
         wanted,
         chooser: Chooser::new(wanted),
         told: HashSet::new(),
         cells: StringRecord::new(),
         piles: Vec::new(),
         members: None,
+        hash_numbered: false,
     };
     let mut layout = reader.start(&mut stream)?;
     while stream.byte(0)?.is_some() {
@@ -64,6 +65,11 @@ pub fn read(input: impl Read, wanted: &[String], answer: impl FnMut(Entry) -> Re
             layout = reader.start(&mut stream)?;
         }
     }
+    if reader.hash_numbered && !answered {
+        bail!(
+            "every line is a comment: if # numbers the positions, give the columns a header, or write 1. for #1"
+        );
+    }
     Ok(())
 }
 
@@ -77,6 +83,8 @@ struct Reader<'a, F> {
     piles: Vec<u32>,
     /// The columns that the last JSON object's members made.
     members: Option<Columns>,
+    /// Whether a comment has started like a row's number: `#1`.
+    hash_numbered: bool,
 }
 
 impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
@@ -84,6 +92,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
     /// number, and looks at later ones only if they have arrived.
     fn start<R: Read>(&mut self, stream: &mut Stream<R>) -> Result<Layout> {
         let (mut rows, mut ends, mut at, mut waiting) = (Vec::new(), Vec::new(), 0, true);
+        let (mut comment, mut in_table) = (String::new(), false);
         while rows.len() < SAMPLE_ROWS && at < 4 * MAX_LINE_BYTES {
             let arrived =
                 if waiting { stream.byte(at)?.is_some() } else { stream.rest()[at..].contains('\n') };
@@ -97,10 +106,20 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             }
             if let Some(delimiter) = declared_delimiter(text).filter(|_| rows.is_empty()) {
                 self.chooser.delimiter = Some(delimiter);
-            } else if let Some(row) = self.chooser.row(text) {
+            } else if let Some(row) = self.chooser.row(text, in_table) {
+                if waiting && !in_table && !row.is_words() {
+                    // Taking all up to the row's own line takes this header too.
+                    let header = self.chooser.commented_header(&comment, &row);
+                    ends.extend(header.as_ref().map(|_| at.checked_sub(1)));
+                    rows.extend(header);
+                }
                 waiting &= row.is_words();
+                in_table |= waiting && row.is_wide();
                 rows.push(row);
-                ends.push(end);
+                ends.push(Some(end));
+            } else if !is_blank(text) {
+                self.hash_numbered |= is_hash_numbered(text);
+                text.clone_into(&mut comment);
             }
             at = end + 1;
             if rows.is_empty() {
@@ -109,7 +128,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
         }
         let (layout, skipped) = self.chooser.choose(&rows, waiting && stream.byte(at)?.is_none())?;
         if let Some(header) = skipped.checked_sub(1) {
-            stream.take_line(ends[header])?;
+            ends[header].map_or(Ok(()), |end| stream.take_line(end))?;
             if header > 0 || rows[0].is_doubtful() {
                 note!("note: took all up to line {} for a title or header", stream.line() - 1);
             }
@@ -122,7 +141,11 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
         let text = text.trim_start_matches('\u{feff}');
         let content = uncommented(text);
         if text.len() <= MAX_LINE_BYTES && is_blank(content) {
-            return Ok(true);
+            let Layout::Table(splitter, _) = layout else { return Ok(true) };
+            splitter.split(text, &mut self.cells);
+            if !is_hash_row(text, self.cells.iter()) {
+                return Ok(true);
+            }
         }
         let (read, names, given) = match layout {
             _ if text.len() > MAX_LINE_BYTES => (Err(PositionError::too_long()), &[][..], Given::Text("")),
@@ -148,7 +171,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
         };
         if read.is_err()
             && text.len() <= MAX_LINE_BYTES
-            && let Some(row) = self.chooser.row(text)
+            && let Some(row) = self.chooser.row(text, false)
         {
             if row.has_names(names) {
                 return Ok(true);
@@ -174,6 +197,9 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             }
             other => other.and_then(|text| parse_saved(&text.replace(['\n', '\t'], " "), &mut self.piles)),
         };
+        if read.is_err() && json::is_header(text) {
+            bail!("line {line}: an array names the columns: save one object for each position, or CSV");
+        }
         (self.answer)(Entry {
             line,
             piles: read.map(|()| &self.piles[..]),
@@ -185,6 +211,10 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
     /// An object is a row, whose columns are its members.
     fn object(&mut self, line: u64, members: Vec<(String, Value)>) -> Result<()> {
         if let Some((_, Value::Array(positions))) = members.iter().find(|(name, _)| name == "positions") {
+            if positions.iter().any(Value::is_number) {
+                let fault = "\"positions\" holds numbers: put each position in an array of its own";
+                return self.element(line, Err(PositionError::new(fault)));
+            }
             return positions.iter().try_for_each(|position| self.element(line, Ok(&position.to_string())));
         }
         let fault = members.iter().find_map(|(name, value)| match value {
@@ -212,6 +242,10 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
         let (piles, given) = (read.map(|()| &self.piles[..]), Given::Cells(&cells));
         (self.answer)(Entry { line, piles, names: columns.names(), given })
     }
+}
+
+fn is_hash_numbered(line: &str) -> bool {
+    line.trim_start().strip_prefix('#').is_some_and(|after| after.starts_with(char::is_numeric))
 }
 
 /// The delimiter in Excel's line `sep=;`.

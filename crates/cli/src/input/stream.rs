@@ -1,16 +1,17 @@
 //! The input as text, which can be looked at before it is taken.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Chain, Read};
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use heapbase_core::text::MAX_LINE_BYTES;
+use heapbase_core::text::cells::DELIMITERS;
 
 const CHUNK_BYTES: usize = 1 << 16;
 
 /// UTF-8, or UTF-16 with a byte-order mark, with every line ending in `\n`. It waits for more input
 /// only when it cannot answer from what has arrived.
 pub struct Stream<R> {
-    input: R,
-    decoder: encoding_rs::Decoder,
+    input: DecodeReaderBytes<Chain<&'static [u8], BufReader<R>>, Vec<u8>>,
     bytes: Vec<u8>,
     text: String,
     /// How much of `text` has been taken.
@@ -21,18 +22,17 @@ pub struct Stream<R> {
 }
 
 impl<R: Read> Stream<R> {
-    pub fn new(input: R) -> Self {
-        let (decoder, bytes) = (encoding_rs::UTF_8.new_decoder(), vec![0; CHUNK_BYTES]);
-        Self {
-            input,
-            decoder,
-            bytes,
-            text: String::new(),
-            taken: 0,
-            line: 1,
-            after_return: false,
-            ended: false,
-        }
+    pub fn new(input: R) -> io::Result<Self> {
+        // The decoder waits for three bytes. A space makes them up, so that a first line of one digit gets its answer.
+        let mut input = BufReader::with_capacity(CHUNK_BYTES, input);
+        let (first, ended) = input.fill_buf().map(|first| (first, first.is_empty()))?;
+        let space: &[u8] = if matches!(first, [_, b'\n' | b'\r']) { b" " } else { b"" };
+        let input = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build_with_buffer(space.chain(input), vec![0; CHUNK_BYTES])?;
+        let (bytes, text) = (vec![0; 4 * CHUNK_BYTES], String::new());
+        Ok(Self { input, bytes, text, taken: 0, line: 1, after_return: false, ended })
     }
 
     /// What has arrived, and has not been taken. Other methods count bytes from its start.
@@ -101,8 +101,7 @@ impl<R: Read> Stream<R> {
         }
         let count = self.input.read(&mut self.bytes)?;
         self.ended = count == 0;
-        let mut new = String::with_capacity(3 * count + 16);
-        _ = self.decoder.decode_to_string(&self.bytes[..count], &mut new, self.ended);
+        let new = String::from_utf8_lossy(&self.bytes[..count]);
         self.text.drain(..std::mem::take(&mut self.taken));
         let unseen = if self.after_return { new.strip_prefix('\n').unwrap_or(&new) } else { &new };
         if unseen.contains('\r') {
@@ -110,7 +109,7 @@ impl<R: Read> Stream<R> {
         } else {
             self.text += unseen;
         }
-        self.after_return = new.ends_with('\r') || (self.after_return && new.is_empty());
+        self.after_return = new.ends_with('\r');
         if self.ended && !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
@@ -121,7 +120,7 @@ impl<R: Read> Stream<R> {
 /// Whether a row ends inside a quoted cell; `None` if its quotes are not those of cells.
 fn ends_in_quotes(row: &str) -> Option<bool> {
     let pieces: Vec<&str> = row.split('"').collect();
-    let parts = |c: char| super::cells::DELIMITERS.contains(&c);
+    let parts = |c: char| DELIMITERS.contains(&c);
     let last = pieces.len() - 1;
     let mut outside = pieces.iter().enumerate().step_by(2).filter(|(_, piece)| !piece.is_empty());
     let of_cells = outside

@@ -1,6 +1,6 @@
 //! Positions as people type and save them.
 
-use super::number::{NARROW_SPACES, in_thousands, whole_number};
+use super::number::{NARROW_SPACES, in_thousands, narrow_digits, whole_number, without_list_number};
 
 /// The longest position, or line of batch input, in bytes.
 pub const MAX_LINE_BYTES: usize = 65_536;
@@ -47,7 +47,8 @@ pub fn parse_position(text: &str) -> Result<Vec<u32>, PositionError> {
     Ok(piles)
 }
 
-/// Like [`parse_position`], for text from a file, where a program may have written 14 as `14.0`.
+/// Like [`parse_position`], for text from a file, where a program may have written 14 as `14.0`, and a
+/// list may number its lines: `1. 14 11 5`.
 pub fn parse_saved(text: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
     parse_into(text, Origin::Saved, piles)
 }
@@ -89,6 +90,7 @@ fn parse_into(text: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
         return Ok(());
     }
     piles.clear();
+    let text = if origin == Origin::Saved { without_list_number(text) } else { text };
     let (inner, bracketed) = unbracket(text)?;
     if !bracketed && text.trim_start().starts_with(QUOTES) {
         refuse_thousands(inner, &[','])?;
@@ -120,7 +122,9 @@ fn parse_into(text: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
                     "{word:?} may belong to the number before it: write numbers without thousands marks or leading zeros"
                 )));
             }
-            parse_word(word, origin, piles)?;
+            // NumPy prints an array of floats as [14. 11.].
+            let float = word.strip_suffix('.').filter(|_| bracketed && origin == Origin::Saved);
+            parse_word(float.unwrap_or(word), origin, piles)?;
         }
         if piles.len() == before && !inner.is_empty() {
             return Err(PositionError::new(
@@ -207,7 +211,7 @@ fn parse_word(word: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
 }
 
 fn parse_number(digits: &str, word: &str) -> Result<u32, PositionError> {
-    digits.parse().map_err(|error: std::num::ParseIntError| {
+    digits.parse().or_else(|_| narrow_digits(digits).parse()).map_err(|error: std::num::ParseIntError| {
         let fault = match (error.kind(), digits.parse::<f64>()) {
             (std::num::IntErrorKind::PosOverflow, _) => "is too large for a pile",
             (_, Ok(number)) if number.is_finite() && number.is_sign_negative() => "is negative",

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use heapbase_lookup::{Outcome, Table, Value};
+use heapbase_lookup::{Table, Value};
 
 /// The first pile runs down, and the second across.
 pub struct Grid<'a> {
@@ -30,7 +30,7 @@ impl Grid<'_> {
             };
             match value.amount().filter(|_| !self.outcomes) {
                 Some(amount) => *cell += itoa::Buffer::new().format(amount),
-                None => cell.push(if value.outcome() == Outcome::Win { 'W' } else { 'L' }),
+                None => cell.push(value.outcome().letter()),
             }
         })?)
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use heapbase_core::domain::Selection;
 use heapbase_lookup::internal::Answer;
-use heapbase_lookup::{Bounds, Filter, Info, Metric, Outcome, Table, Value};
+use heapbase_lookup::{Bounds, Filter, Info, Outcome, Table, Value};
 
 use self::grid::Grid;
 use crate::output::{self, Status, note};
@@ -30,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
 
-    /// win or loss, for the player to move
+    /// win or loss, for the player to move; or N or P
     #[arg(long)]
     outcome: Option<Outcome>,
 
@@ -105,7 +105,7 @@ impl Args {
         if self.format == Format::Csv {
             (1..=columns).try_for_each(|pile| write!(out, "pile{pile},"))?;
             let metric =
-                if info.metric() == Metric::Outcome { String::new() } else { format!(",{}", info.metric()) };
+                if info.metric().has_amount() { format!(",{}", info.metric()) } else { String::new() };
             writeln!(out, "outcome{metric}")?;
         }
         let mut positions = table.select(filter);
@@ -159,7 +159,7 @@ impl Args {
             (
                 self.piles.is_none_or(|piles| piles <= bounds.piles()),
                 info.domain().is_box() || self.total <= Some(info.domain().largest_total()),
-                info.metric() == Metric::Margin,
+                info.metric().preference() == 0,
                 part.positions()
                     .map_or(info.exact_positions(), |part| info.exact_positions().min(part.into())),
             )
@@ -200,7 +200,11 @@ impl Args {
             Format::Text | Format::Grid | Format::Latex => {
                 output::write_piles(out, piles, b" ")?;
                 // As a comment, so that the list is input for `probe`.
-                if self.outcome.is_some() { writeln!(out) } else { writeln!(out, "  # {value}") }
+                if self.outcome.is_some() {
+                    writeln!(out)
+                } else {
+                    writeln!(out, "  # {}", value.under(info.play()))
+                }
             }
             Format::Csv => {
                 output::write_piles(out, piles, b",")?;

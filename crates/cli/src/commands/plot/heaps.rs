@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
-use heapbase_lookup::{Metric, Outcome, Table, Value};
+use heapbase_lookup::{Outcome, Table, Value};
 use plotters::prelude::*;
 
 use super::panel::{Backend, LOSS, Panel, room_for, whole};
@@ -19,15 +19,16 @@ pub fn draw(panel: &Panel<impl Backend>, table: &Table, max: Option<u32>) -> Res
     };
     let max = max.unwrap_or(info.domain().caps()[0]);
     value_of(max).with_context(|| format!("the chart's last heap is {max}"))?;
-    let level = |value: Value| value.amount().unwrap_or((value.outcome() == Outcome::Win).into()) as f64;
+    let level = |value: Value| value.amount().unwrap_or(value.outcome().number()) as f64;
     let mut greatest = 1f64;
     for heap in 0..=max {
         greatest = greatest.max(level(value_of(heap)?));
     }
 
-    let title = format!("{}, {} play: {}", info.game(), info.play(), info.metric());
+    let metric = info.metric().in_words(info.play());
+    let title = format!("{}, {} play: {metric}", info.game(), info.play());
     let panel = panel.headed(&title, "of a single heap, for the player to move; losses are dark")?;
-    let outcomes = info.metric() == Metric::Outcome;
+    let outcomes = !info.metric().has_amount();
     let name = |level: &f64| match whole(level).as_str() {
         "0" if outcomes => "loss".to_owned(),
         "1" if outcomes => "win".to_owned(),
@@ -42,7 +43,7 @@ pub fn draw(panel: &Panel<impl Backend>, table: &Table, max: Option<u32>) -> Res
         .y_labels(10.min(greatest as usize + 2))
         .y_label_formatter(&name)
         .x_desc("heap")
-        .y_desc(info.metric().name())
+        .y_desc(metric)
         .draw()?;
 
     // Heaps that fall on one spot share a dot, so that the picture's size is bounded. Losses go on top.

@@ -53,7 +53,7 @@ impl<'a> Map<'a> {
         let Some(value) = cell else { return HOLE };
         match (self.greatest, value.outcome()) {
             (None, Outcome::Loss) => LOSS,
-            (None, _) => WIN,
+            (None, Outcome::Win) => WIN,
             (_, Outcome::Loss) if !dotted => WHITE,
             (Some(greatest), _) => {
                 self.shades
@@ -97,7 +97,7 @@ impl<'a> Map<'a> {
             Order::Row => "pile",
             _ => "place",
         };
-        let shown = if self.greatest.is_some() { info.metric().name() } else { "outcome" };
+        let shown = if self.greatest.is_some() { info.metric().in_words(info.play()) } else { "outcome" };
         let subtitle = match &self.fixed[..] {
             [] => "for the player to move".to_owned(),
             [third] => format!("for the player to move, with a third {pile} of {third}"),

@@ -4,8 +4,6 @@ mod batch;
 mod sheet;
 mod text;
 
-pub use text::verdict;
-
 use std::path::Path;
 
 use heapbase_lookup::internal::{Answer, BestLine, Failure, WithPeriod};
@@ -46,8 +44,8 @@ pub struct Args {
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
 
-    /// The input's columns that are the piles, by name or by number from 1 [default: those named
-    /// like pile1, else all that are not labels or text]
+    /// The input's columns that are the piles, by name or by number from 1 [default: those that
+    /// plainly are, such as pile1, pile2 or a, b, c]
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', conflicts_with = "piles")]
     columns: Vec<String>,
 

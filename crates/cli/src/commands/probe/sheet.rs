@@ -12,6 +12,10 @@ use crate::input::{Entry, Given};
 use crate::output::note;
 use crate::source::Source;
 
+/// Where a spreadsheet may start a new cell. One that does not part cells at commas ignores our quotes.
+const CELL_ENDS: [char; 3] = [';', '\t', '\n'];
+const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
 pub struct Sheet {
     /// The metrics that an answer may have, other than the outcome.
     metrics: Vec<Metric>,
@@ -40,8 +44,10 @@ impl Sheet {
         let tables = source.tables(None).unwrap_or_default();
         let is_stored = |metric: &Metric| tables.iter().any(|table| table.info().metric() == *metric);
         let metrics =
-            [Metric::Margin, Metric::Remoteness, Metric::Grundy].into_iter().filter(is_stored).collect();
-        let writer = csv::WriterBuilder::new().flexible(true).from_writer(Finished::default());
+            Metric::ALL.into_iter().filter(|metric| metric.has_amount()).filter(is_stored).collect();
+        // The writer quotes any cell that holds its comment character.
+        let writer =
+            csv::WriterBuilder::new().flexible(true).comment(Some(b';')).from_writer(Finished::default());
         Self { metrics, names: None, writer, told_period: false }
     }
 
@@ -89,7 +95,7 @@ impl Sheet {
             let amount = value.filter(|value| value.metric() == metric).and_then(|value| value.amount());
             cells.push(amount.map_or("".into(), |amount| amount.to_string().into()));
         }
-        self.writer.write_record(cells.into_iter().map(inert))?;
+        self.writer.write_record(inert(cells.into_iter()))?;
         self.writer.flush()?;
         out.write_all(&self.writer.get_ref().0.take())
     }
@@ -102,15 +108,26 @@ impl Sheet {
             true => format!("given_{name}").into(),
             false => Cow::from(name),
         });
-        self.writer.write_record(given.chain(ours.iter().copied().map(Cow::from)).map(inert))?;
+        self.writer.write_record(inert(given.chain(ours.iter().copied().map(Cow::from))))?;
         self.names = Some(names.to_vec());
         Ok(())
     }
 }
 
-/// A cell that no spreadsheet takes for a formula.
-fn inert(cell: Cow<str>) -> Vec<u8> {
-    let is_formula = cell.starts_with('\t') || cell.trim_start().starts_with(['=', '+', '-', '@']);
-    let is_number = || cell.trim().parse::<f64>().is_ok_and(f64::is_finite);
-    if is_formula && !is_number() { format!("'{cell}") } else { cell.into_owned() }.into_bytes()
+/// The cells of a row, such that no spreadsheet takes any part of them for a formula.
+fn inert<'a>(cells: impl Iterator<Item = Cow<'a, str>>) -> impl Iterator<Item = String> {
+    cells.enumerate().map(|(column, cell)| {
+        // A spreadsheet that parts cells at something other than commas joins the first cell to the next.
+        if column > 0 && !cell.contains(CELL_ENDS) && cell.trim().parse().is_ok_and(f64::is_finite) {
+            return cell.into_owned();
+        }
+        let mut text = String::with_capacity(cell.len());
+        for piece in cell.split_inclusive(CELL_ENDS) {
+            if piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_STARTS) {
+                text.push('\'');
+            }
+            text += piece;
+        }
+        text
+    })
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use heapbase_core::game::describe_move;
 use heapbase_core::text::spaced;
-use heapbase_lookup::{Metric, Move, Outcome, Value};
+use heapbase_lookup::{Move, Outcome};
 
 use super::Finding;
 use crate::output::counted;
@@ -20,7 +20,7 @@ pub fn write_answer(out: &mut impl Write, finding: &Finding, every_move: bool) -
         "{piles} ({}, {} play): the player to move {}.",
         info.game(),
         info.play(),
-        verdict(finding.value)
+        finding.value.verdict(info.play())
     )?;
     if let Some(margin) = finding.value.margin().filter(|&margin| margin > 0) {
         writeln!(out, "The winner picks up {} from here on.", counted(margin, "counter"))?;
@@ -35,7 +35,7 @@ pub fn write_answer(out: &mut impl Write, finding: &Finding, every_move: bool) -
                     out,
                     "\nThe best move:\n  {} ({})",
                     words(finding, finding.piles, &best),
-                    best.value()
+                    best.value().under(info.play())
                 )?;
             }
         }
@@ -63,7 +63,12 @@ fn write_moves(out: &mut impl Write, finding: &Finding, moves: &[Move], every_mo
     };
     writeln!(out, "\n{heading}:")?;
     for made in &moves[..worth_showing] {
-        writeln!(out, "  {} ({})", words(finding, finding.piles, made), made.value())?;
+        writeln!(
+            out,
+            "  {} ({})",
+            words(finding, finding.piles, made),
+            made.value().under(finding.info().play())
+        )?;
     }
     if worth_showing < moves.len() {
         writeln!(
@@ -74,16 +79,6 @@ fn write_moves(out: &mut impl Write, finding: &Finding, moves: &[Move], every_mo
         )?;
     }
     Ok(())
-}
-
-pub fn verdict(value: Value) -> String {
-    let outcome = if value.outcome() == Outcome::Win { "wins" } else { "loses" };
-    match (value.metric(), value.amount()) {
-        (Metric::Margin, Some(margin)) => format!("{outcome}, by a margin of {margin}"),
-        (Metric::Remoteness, Some(moves)) => format!("{outcome}, in {}", counted(moves, "move")),
-        (Metric::Grundy, Some(grundy)) => format!("{outcome}; the Grundy value is {grundy}"),
-        _ => outcome.to_owned(),
-    }
 }
 
 fn words(finding: &Finding, from: &[u32], made: &Move) -> String {
