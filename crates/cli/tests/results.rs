@@ -185,7 +185,9 @@ fn a_diagram_is_counted_exactly_and_streams() {
     desk.run("plot waldo --output w.svg").ok();
     assert!(String::from_utf8(desk.read("w.svg")).unwrap().contains("1.2e17"));
     let file = desk.path("tablebases/waldo-34x34-misere-outcome.hbt");
-    std::fs::write(&file, &std::fs::read(&file).unwrap()[..5000]).unwrap();
+    let whole = std::fs::read(&file).unwrap();
+    std::fs::remove_file(&file).unwrap();
+    std::fs::write(&file, &whole[..5000]).unwrap();
     desk.run("list waldo").fails(1, "--metric outcome --compress --output");
 }
 

@@ -4,10 +4,8 @@ use anyhow::Result;
 use heapbase_core::text::spaced;
 use heapbase_lookup::{Order, Outcome, Table, Value};
 use plotters::prelude::*;
-use plotters_backend::BackendStyle;
 
 use super::panel::{Backend, LOSS, Panel, WIN};
-use super::raster::Pixels;
 
 const KEY_WIDTH: u32 = 90;
 /// Where a row would rise, or the table has no position.
@@ -20,7 +18,6 @@ const DOTTED: u32 = 3;
 pub struct Map<'a> {
     table: &'a Table,
     fixed: Vec<u32>,
-    /// How many cells there are across, and up.
     size: (u32, u32),
     /// Column by column, from the bottom left.
     cells: Vec<Option<Value>>,
@@ -79,14 +76,9 @@ impl<'a> Map<'a> {
         self.runs(false).nth(most).is_some()
     }
 
-    /// The cells alone, a pixel for each.
-    pub fn pixels(&self) -> Pixels {
-        let mut pixels = Pixels::new(self.size);
-        for (corners, colour) in self.runs(false) {
-            let [from, to] = corners.map(|(x, y)| (x as i32, y as i32));
-            pixels.fill(from, to, BackendStyle::color(&colour));
-        }
-        pixels
+    /// How many cells there are across, and up.
+    pub fn size(&self) -> (u32, u32) {
+        self.size
     }
 
     /// Draws all but the cells, and gives the square for those.

@@ -5,7 +5,6 @@ mod losses;
 mod map;
 mod panel;
 mod picture;
-mod raster;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

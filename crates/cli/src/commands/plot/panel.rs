@@ -11,6 +11,7 @@ use plotters::prelude::*;
 pub const CHART: u32 = 640;
 /// The side of the square within its axes.
 pub const SIDE: u32 = 470;
+pub const FONT: &str = "sans-serif";
 /// Dark blue on near-white differs in lightness, so it needs no colour vision.
 pub const LOSS: RGBColor = RGBColor(8, 48, 107);
 pub const WIN: RGBColor = RGBColor(253, 240, 205);
@@ -42,7 +43,7 @@ impl<B: Backend> Panel<B> {
     }
 
     fn font(&self, size: u32) -> FontDesc<'static> {
-        ("sans-serif", self.px(size)).into_font()
+        (FONT, self.px(size)).into_font()
     }
 
     pub fn label(&self, text: &str, x: u32, y: u32) -> Result<()> {
@@ -54,10 +55,10 @@ impl<B: Backend> Panel<B> {
         let (head, area) = self.area.split_vertically(self.px(64));
         let room = head.dim_in_pixel().0 / self.scale - 80;
         for (text, size, y, colour) in [(title, 24, 16, BLACK), (subtitle, 17, 44, RGBColor(80, 80, 80))] {
-            // A letter is nearly half as wide as its size. A long line shrinks, and then is cut.
+            // A letter is about half as wide as its size. A long line shrinks, and then is cut.
             let mut letters: Vec<char> = printable(text).chars().collect();
-            let size = (room * 9 / 4 / letters.len().max(1) as u32).clamp(13, size);
-            let most = (room * 9 / 4 / size) as usize;
+            let size = (room * 2 / letters.len().max(1) as u32).clamp(13, size);
+            let most = (room * 2 / size) as usize;
             if letters.len() > most {
                 letters.splice(most / 2..letters.len() - most / 2 + 1, ['…']);
             }

@@ -4,15 +4,14 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use heapbase_lookup::Table;
 use heapbase_stats::ByTotal;
 use plotters::prelude::*;
 
 use super::map::Map;
-use super::panel::{Backend, CHART, Panel, SIDE};
-use super::raster::{Pixels, Raster};
+use super::panel::{Backend, CHART, FONT, Panel, SIDE};
 use super::{heaps, losses};
 
 /// An SVG holds a map of more rectangles than this as an image.
@@ -61,6 +60,9 @@ impl Picture<'_> {
 
     /// Draws all but a map's cells, and gives the square for those.
     fn draw<B: Backend>(&self, backend: B, layout: &Layout) -> Result<Option<Panel<B>>> {
+        // The font is part of the program, so that the machine needs none.
+        plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
+            .map_err(|_| anyhow!("the font cannot be read"))?;
         let (area, scale) = (backend.into_drawing_area(), layout.scale);
         area.fill(&WHITE)?;
         let (left, area) = area.split_horizontally(self.map().map_or(0, |_| layout.chart));
@@ -76,11 +78,11 @@ impl Picture<'_> {
 
     pub fn png(&self) -> Result<Vec<u8>> {
         let layout = self.layout(2, true);
-        let mut pixels = Pixels::new(layout.size);
-        if let Some((map, square)) = self.map().zip(self.draw(Raster::new(&mut pixels)?, &layout)?) {
-            map.draw_cells(&square)?;
-        }
-        pixels.png()
+        png(layout.size, |bitmap| {
+            self.map()
+                .zip(self.draw(bitmap, &layout)?)
+                .map_or(Ok(()), |(map, square)| map.draw_cells(&square))
+        })
     }
 
     pub fn svg(&self) -> Result<Vec<u8>> {
@@ -88,10 +90,13 @@ impl Picture<'_> {
         match self.map().zip(self.draw(SVGBackend::with_string(&mut svg, layout.size), &layout)?) {
             Some((map, square)) if map.has_more_runs_than(MAX_RECTANGLES) => {
                 let ((x, y), (width, height)) = (square.area.get_base_pixel(), square.area.dim_in_pixel());
+                let cells = png(map.size(), |bitmap| {
+                    map.draw_cells(&Panel { area: bitmap.into_drawing_area(), scale: 1 })
+                })?;
                 image = format!(
                     "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
                      style=\"image-rendering:pixelated\" href=\"data:image/png;base64,{}\"/>\n",
-                    BASE64_STANDARD.encode(map.pixels().png()?)
+                    BASE64_STANDARD.encode(cells)
                 );
             }
             Some((map, square)) => map.draw_cells(&square)?,
@@ -100,6 +105,18 @@ impl Picture<'_> {
         svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &image);
         Ok(svg.into_bytes())
     }
+}
+
+/// The PNG file of what `draw` puts on a bitmap of `size` pixels.
+fn png(size: (u32, u32), draw: impl FnOnce(BitMapBackend) -> Result<()>) -> Result<Vec<u8>> {
+    let (mut rgb, mut file) = (vec![0; 3 * size.0 as usize * size.1 as usize], Vec::new());
+    draw(BitMapBackend::with_buffer(&mut rgb, size))?;
+    let mut encoder = png::Encoder::new(&mut file, size.0, size.1);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&rgb)?;
+    writer.finish()?;
+    Ok(file)
 }
 
 /// Writes the file whole, or leaves whatever had its name. A link stays a link, and a pipe a pipe.
