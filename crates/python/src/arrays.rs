@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use heapbase_lookup::{Filter, Metric, Outcome, Table, Value};
+use heapbase_lookup::{Filter, Outcome, Table, Value};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArrayDescr};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
+use crate::caller::interruptible;
 use crate::error;
-use crate::relay::heeding;
 
 /// The largest pile in a grid, unless more is asked for.
 const GRID_SIDE: u32 = 4096;
@@ -18,10 +18,10 @@ const STRETCH: usize = 1 << 12;
 /// Under the mask of a grid.
 const HOLE: i64 = -1;
 
-fn room<T>(py: Python<'_>, items: Option<u64>, what: impl Fn() -> String) -> PyResult<Vec<T>> {
-    let mut room = Vec::new();
-    let reserved = items.and_then(|items| room.try_reserve_exact(items.try_into().ok()?).ok());
-    reserved.map(|()| room).ok_or_else(|| error::no_room(py, format!("there is no room for {}", what())))
+fn reserved<T>(py: Python<'_>, items: Option<u64>, what: impl Fn() -> String) -> PyResult<Vec<T>> {
+    let mut buffer = Vec::new();
+    let reserved = items.and_then(|items| buffer.try_reserve_exact(items.try_into().ok()?).ok());
+    reserved.map(|()| buffer).ok_or_else(|| error::no_room(py, format!("there is no room for {}", what())))
 }
 
 /// The positions that `filter` allows, in records of `width` piles, `win`, and the metric.
@@ -31,7 +31,7 @@ pub fn rows<'py>(
     filter: Filter,
     width: usize,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let metric = Some(table.info().metric()).filter(|&metric| metric != Metric::Outcome);
+    let metric = Some(table.info().metric()).filter(|metric| metric.has_amount());
     let mut fields: Vec<(String, &str)> = (1..=width).map(|pile| (format!("pile{pile}"), "=i4")).collect();
     fields.push(("win".to_owned(), "?"));
     fields.extend(metric.map(|metric| (metric.name().to_owned(), "=i8")));
@@ -39,14 +39,13 @@ pub fn rows<'py>(
 
     let count = match filter == Filter::new() {
         true => table.info().exact_positions(),
-        false => {
-            heeding(py, |go_on| table.count_with(filter.clone(), |_| go_on()))?.map_err(error::lookup)?
-        }
+        false => interruptible(py, |go_on| table.count_with(filter.clone(), |_| go_on()))?
+            .map_err(error::lookup)?,
     };
     let size = count.to_u64().and_then(|count| count.checked_mul(dtype.itemsize() as u64));
     let mut bytes =
-        room(py, size, || format!("{} rows: narrow the filters, or use select", count.grouped()))?;
-    let filled = heeding(py, |go_on| {
+        reserved(py, size, || format!("{} rows: narrow the filters, or use select", count.grouped()))?;
+    let filled = interruptible(py, |go_on| {
         let (mut positions, mut rows) = (table.select(filter), 0);
         while let Some((piles, value)) = positions.next_borrowed().transpose()? {
             let end = bytes.len() + 4 * width;
@@ -79,11 +78,10 @@ pub fn grid<'py>(
     }
     let shape = [down as usize + 1, across as usize + 1];
     let size = (shape[0] as u64).checked_mul(shape[1] as u64);
-    let mut cells = room(py, size, || format!("a grid up to {down}"))?;
-    let number = |value: Value| {
-        value.amount().filter(|_| !outcomes).unwrap_or((value.outcome() == Outcome::Win).into()).cast_signed()
-    };
-    let filled = heeding(py, |go_on| {
+    let mut cells = reserved(py, size, || format!("a grid up to {down}"))?;
+    let number =
+        |value: Value| value.amount().filter(|_| !outcomes).unwrap_or(value.outcome().number()).cast_signed();
+    let filled = interruptible(py, |go_on| {
         (0..=down).take_while(|_| go_on() == ControlFlow::Continue(())).try_for_each(|first| {
             table.plane_row(first, across, fixed, |_, value| cells.push(value.map_or(HOLE, number)))
         })

@@ -1,6 +1,6 @@
 //! The NumPy batch probe.
 
-use heapbase_core::text::{is_label, is_unnamed, pile_columns};
+use heapbase_core::text::{Content, PileColumns};
 use heapbase_lookup::{Metric, Outcome, Table, Value};
 use numpy::ndarray::{ArrayView2, Axis};
 use numpy::prelude::*;
@@ -17,16 +17,25 @@ const GROUP_PILES: usize = 1 << 14;
 /// The piles between looks for Ctrl-C, each of which takes the GIL.
 const STRETCH_PILES: usize = 1 << 24;
 
-/// The columns that their names make piles, and whether that settles it. If it does not, those of them
-/// that hold text are no piles.
+/// The columns that are plainly piles, and whether that is one column of whole positions. `samples` has the first
+/// cells of each column.
 #[pyfunction(name = "_pile_columns")]
-pub fn columns_by_name(names: Vec<String>) -> (Vec<usize>, bool) {
-    match pile_columns(&names) {
-        named if !named.is_empty() => (named, true),
-        _ => {
-            ((0..names.len()).filter(|&at| !is_unnamed(&names[at]) && !is_label(&names[at])).collect(), false)
-        }
-    }
+pub fn pile_columns(names: Vec<String>, samples: Vec<Vec<String>>) -> PyResult<(Vec<usize>, bool)> {
+    let content = |at| Content::of(samples.get(at).into_iter().flatten().map(String::as_str));
+    let contents: Vec<Content> = (0..names.len()).map(content).collect();
+    let columns = PileColumns::choose(&names, &contents).map_err(|unclear| {
+        let likely: Vec<&String> = unclear.likely.iter().map(|&at| &names[at]).collect();
+        let example =
+            if likely.is_empty() { "with columns=".to_owned() } else { format!("as in columns={likely:?}") };
+        error::bad_position(format!("{unclear}; name them, {example}"))
+    })?;
+    Ok((columns.piles, columns.whole))
+}
+
+/// The position in one cell of a column of whole positions.
+#[pyfunction(name = "_position")]
+pub fn position_in_cell(cell: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
+    arguments::position(cell)
 }
 
 /// The `Values` of the rows of `positions`.
@@ -82,10 +91,12 @@ fn probe_array<'py, T: Pile>(table: &Table, array: &Bound<'py, PyArray2<T>>) -> 
     }
     let arrays = PyDict::new(py);
     arrays.set_item("win", PyArray1::from_vec(py, columns.win))?;
-    if metric != Metric::Outcome {
+    if metric.has_amount() {
         arrays.set_item(metric.name(), PyArray1::from_vec(py, columns.amounts))?;
     }
-    py.import("heapbase._values")?.call_method1("Values", (arrays,))
+    let values = py.import("heapbase._values")?.call_method1("Values", (arrays,))?;
+    values.setattr("_label", metric.label(table.info().play()))?;
+    Ok(values)
 }
 
 /// What a single probe of a bad row raises.
@@ -140,7 +151,7 @@ impl Columns {
     fn new(rows: usize, metric: Metric) -> PyResult<Self> {
         let (mut win, mut amounts) = (Vec::new(), Vec::new());
         win.try_reserve_exact(rows)
-            .and_then(|()| amounts.try_reserve_exact(if metric == Metric::Outcome { 0 } else { rows }))
+            .and_then(|()| amounts.try_reserve_exact(if metric.has_amount() { rows } else { 0 }))
             .map_err(|_| PyMemoryError::new_err(format!("there is no room for {rows} values")))?;
         Ok(Self { win, amounts })
     }

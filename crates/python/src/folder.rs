@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use crate::game::Game;
 use crate::table::Table;
-use crate::value::{Recipe, Value, recipe};
+use crate::value::{Pickled, Value, pickled};
 use crate::{arguments, error};
 
 /// The tables in one folder, as they were when it was opened.
@@ -98,17 +98,14 @@ impl Folder {
         play: Option<&str>,
         metric: Option<&str>,
     ) -> PyResult<Value> {
-        if game.cast::<Game>().is_ok_and(|game| game.get().is_function()) {
-            // Opening the table with its game shows whether the function has been edited.
-            return self.find(game, position, play, metric)?.probe(position);
-        }
-        let value = self.folder.probe(&query(game, play, metric)?, &arguments::position(position)?);
-        value.map(Value).map_err(error::lookup)
+        // An iterator gives its piles only once.
+        let piles = arguments::position(position)?.into_pyobject(position.py())?;
+        self.find(game, &piles, play, metric)?.probe(&piles)
     }
 
     /// Pickles as its full path, and is opened afresh.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py, (&Path,)>> {
-        recipe(py, "_folder", (&self.home,))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, (&Path,)>> {
+        pickled(py, "_folder", (&self.home,))
     }
 
     fn _repr_html_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

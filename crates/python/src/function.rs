@@ -9,7 +9,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
-use crate::relay::Relay;
+use crate::caller::Caller;
 use crate::{arguments, error};
 
 /// The most children of one position, which stops a generator that never ends.
@@ -33,7 +33,7 @@ pub struct Function {
     pub splits: bool,
     pub moves: Arc<Py<PyAny>>,
     /// Without one, the function runs on whichever thread asks for moves.
-    pub relay: Option<Relay>,
+    pub caller: Option<Caller>,
 }
 
 impl Game for Function {
@@ -64,8 +64,8 @@ impl Game for Function {
     fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {
         let (moves, position) = (self.moves.clone(), position.to_vec());
         let call = move |py: Python<'_>| children(moves.bind(py), &position);
-        let children = match &self.relay {
-            Some(relay) => relay.call(call),
+        let children = match &self.caller {
+            Some(caller) => caller.call(call),
             None => {
                 raised().and_then(|()| Python::attach(call)).map_err(|error| RAISED.set(Some(error))).ok()
             }

@@ -10,8 +10,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
+use crate::caller::Caller;
 use crate::function::Function;
-use crate::relay::Relay;
 use crate::{arguments, error};
 
 /// A game of your own, for `generate` and `solve`.
@@ -60,7 +60,7 @@ impl Game {
                 let play = arguments::term(play)?.unwrap_or(Play::Normal);
                 let moves = Arc::new(moves.unbind());
                 Ok(Self(Kind::Function(
-                    Function { name, order, play, splits: false, moves, relay: None },
+                    Function { name, order, play, splits: false, moves, caller: None },
                     splits,
                 )))
             }
@@ -135,15 +135,15 @@ impl Game {
         matches!(self.0, Kind::Function(..))
     }
 
-    /// The rules. A function's calls go through `relay`, and its moves are taken to split heaps if
+    /// The rules. A function's calls go through `caller`, and its moves are taken to split heaps if
     /// they `may_split` and its user has not said.
-    pub fn rules(&self, may_split: bool, relay: Option<&Relay>) -> Arc<dyn heapbase_core::Game> {
+    pub fn rules(&self, may_split: bool, caller: Option<&Caller>) -> Arc<dyn heapbase_core::Game> {
         match &self.0 {
             Kind::BuiltIn(game) => Arc::new(game.clone()),
             Kind::Rules(rules) => Arc::new(rules.clone()),
             Kind::Function(function, splits) => {
                 let splits = splits.unwrap_or(may_split && function.order == Order::Heaps);
-                Arc::new(Function { splits, relay: relay.cloned(), ..function.clone() })
+                Arc::new(Function { splits, caller: caller.cloned(), ..function.clone() })
             }
         }
     }

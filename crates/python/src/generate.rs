@@ -85,8 +85,8 @@ pub fn generate(
     let (play, metric) = (arguments::term(play)?, arguments::term(metric)?);
     let (threads, memory) = (arguments::count("threads", threads)?, arguments::size("memory", memory)?);
 
-    let path = watch::run(py, progress, format!("{} {domain}", game.name()), |relay, observer| {
-        let rules = game.rules(total.is_some(), Some(relay));
+    let path = watch::run(py, progress, format!("{} {domain}", game.name()), |caller, observer| {
+        let rules = game.rules(total.is_some(), Some(caller));
         let request = Generator::over(&*rules, domain).force(force).compress(compress);
         let request = play.into_iter().fold(request, Generator::play);
         let request = metric.into_iter().fold(request, Generator::metric);

@@ -4,13 +4,13 @@
 mod arguments;
 mod arrays;
 mod batch;
+mod caller;
 mod error;
 mod folder;
 mod function;
 mod game;
 mod generate;
 mod positions;
-mod relay;
 mod solve;
 mod table;
 mod value;
@@ -24,8 +24,11 @@ mod _native {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
+    const _SAMPLE_ROWS: usize = heapbase_core::text::SAMPLE_ROWS;
+
+    #[pymodule_export]
     use crate::{
-        batch::columns_by_name,
+        batch::{pile_columns, position_in_cell},
         folder::{Folder, unpickle_folder},
         game::Game,
         generate::{compress_file, generate},

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use heapbase_lookup as lookup;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -31,7 +32,14 @@ impl Borrow<lookup::Table> for Shared {
 
 /// An iterator over a table's (position, value) pairs.
 #[pyclass(module = "heapbase")]
-pub struct Positions(pub lookup::Positions<Shared>);
+pub struct Positions(lookup::Positions<Shared>, lookup::Play);
+
+impl Positions {
+    pub fn new(table: Shared, filter: lookup::Filter) -> Self {
+        let play = Borrow::<lookup::Table>::borrow(&table).info().play();
+        Self(lookup::Positions::new(table, filter), play)
+    }
+}
 
 #[pymethods]
 impl Positions {
@@ -39,10 +47,14 @@ impl Positions {
         slf
     }
 
+    fn __bool__(&self) -> PyResult<bool> {
+        Err(PyTypeError::new_err("an iterator is neither true nor false: test table.count(...)"))
+    }
+
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<(Bound<'py, PyTuple>, Value)>> {
         // `list(table)` runs no bytecode, and so would never see Ctrl-C.
         py.check_signals()?;
         let next = self.0.next_borrowed().transpose().map_err(error::lookup)?;
-        next.map(|(piles, value)| Ok((PyTuple::new(py, piles)?, Value(value)))).transpose()
+        next.map(|(piles, value)| Ok((PyTuple::new(py, piles)?, Value::new(value, self.1)))).transpose()
     }
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::arguments::Given;
 use crate::game::Game;
-use crate::value::{Move, Recipe, Value, fields, recipe};
+use crate::value::{Move, Pickled, Value, pickled};
 use crate::{arguments, error, watch};
 
 /// The `Value` of one position, with its moves and the way in which it was found.
@@ -38,15 +38,15 @@ type Findings = (String, String, String, Vec<Move>, bool, Option<Vec<Move>>);
 
 #[pymethods]
 impl Solution {
-    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Recipe<'py, (Value, Findings)>> {
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Pickled<'py, (Value, Findings)>> {
         let Self { play, method, how, winning, all_winning, moves } = slf.get();
         let findings =
             (play.clone(), method.clone(), how.clone(), winning.clone(), *all_winning, moves.clone());
-        recipe(slf.py(), "_solution", (Value(slf.as_super().get().0), findings))
+        pickled(slf.py(), "_solution", (*slf.as_super().get(), findings))
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> String {
-        format!("Solution({}, method='{}')", fields(slf.as_super().get().0), slf.get().method)
+        format!("Solution({}, method='{}')", slf.as_super().get().fields(), slf.get().method)
     }
 }
 
@@ -54,7 +54,7 @@ impl Solution {
 pub fn solution(py: Python<'_>, value: &Value, findings: Findings) -> PyResult<Py<Solution>> {
     let (play, method, how, winning, all_winning, moves) = findings;
     let solution = Solution { play, method, how, winning, all_winning, moves };
-    Py::new(py, PyClassInitializer::from(Value(value.0)).add_subclass(solution))
+    Py::new(py, PyClassInitializer::from(*value).add_subclass(solution))
 }
 
 /// Answers one position in the cheapest way, and leaves no file.
@@ -79,14 +79,19 @@ pub fn solve(
         (arguments::term(play)?, arguments::term(metric)?, arguments::count("threads", threads)?);
     let folder =
         Folder::open_or_empty(&folder.unwrap_or_else(Folder::default_path)).map_err(error::lookup)?;
-    let found = watch::run(py, progress, game.name(), |relay, observer| {
-        let rules = game.rules(false, Some(relay));
+    let found = watch::run(py, progress, game.name(), |caller, observer| {
+        let rules = game.rules(false, Some(caller));
         let question = Question::new(&*rules, &piles).folder(&folder);
         let question = play.into_iter().fold(question, Question::play);
         let question = metric.into_iter().fold(question, Question::metric);
         threads.into_iter().fold(question, Question::threads).solve_with(observer)
     })?;
     let (play, method, how) = (found.play().name().into(), found.method().name().into(), found.how().into());
-    let (winning, moves) = (Move::list(found.winning()), found.moves().map(Move::list));
-    solution(py, &Value(found.value()), (play, method, how, winning, found.all_winning(), moves))
+    let list = |moves| Move::list(moves, found.play());
+    let (winning, moves) = (list(found.winning()), found.moves().map(list));
+    solution(
+        py,
+        &Value::new(found.value(), found.play()),
+        (play, method, how, winning, found.all_winning(), moves),
+    )
 }

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use heapbase_core::domain::Selection;
-use heapbase_lookup::{self as lookup, Count, Filter, Metric};
+use heapbase_lookup::{self as lookup, Count, Filter, Play};
 use heapbase_verify::Proof;
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 
 use crate::arguments::Given;
+use crate::caller::{self, Caller, interruptible, with_own_threads};
 use crate::game::Game;
 use crate::positions::{Positions, Shared};
-use crate::relay::{self, Relay, heeding};
-use crate::value::{Move, Recipe, Value, recipe};
+use crate::value::{Move, Pickled, Value, pickled};
 use crate::{arguments, arrays, batch, error, function};
 
 /// The value of every position of one game, up to some size.
@@ -34,11 +34,11 @@ pub struct Table {
 }
 
 /// Opens a table, with the rules of `game` if it needs them.
-fn open(path: &Path, game: Option<&Game>, relay: Option<&Relay>) -> Result<lookup::Table, lookup::Error> {
+fn open(path: &Path, game: Option<&Game>, caller: Option<&Caller>) -> Result<lookup::Table, lookup::Error> {
     let table = lookup::Table::open(path)?;
     let Some(game) = game else { return Ok(table) };
     let splits = table.info().header().game.splits;
-    table.with_game(game.rules(splits, relay))
+    table.with_game(game.rules(splits, caller))
 }
 
 fn integer<'py>(py: Python<'py>, count: &Count) -> PyResult<Bound<'py, PyAny>> {
@@ -55,6 +55,10 @@ impl Table {
 
     fn table(&self) -> &lookup::Table {
         self.shared.borrow()
+    }
+
+    fn convention(&self) -> Play {
+        self.table().info().play()
     }
 
     /// Asks about `position` without the GIL.
@@ -94,15 +98,14 @@ impl Table {
     }
 
     fn prove(&self, py: Python<'_>, sample: u64, seed: u64) -> PyResult<()> {
-        let (proved, raised) = relay::run(py, |relay| {
+        let (proved, raised) = caller::run(py, |caller| {
             // The function's calls must come back to this thread, so the proof has a table of its own.
-            let own = self.game.as_ref().map(|game| open(&self.home, Some(game), Some(relay))).transpose()?;
-            Proof::new(own.as_ref().unwrap_or(self.table()))
-                .sample(sample)
-                .seed(seed)
-                .run_with(|_, _| relay.go_on())
+            let own = self.game.as_ref().map(|game| open(&self.home, Some(game), Some(caller))).transpose();
+            let own = own.map_err(error::lookup)?;
+            let proof = Proof::new(own.as_ref().unwrap_or(self.table())).sample(sample).seed(seed);
+            with_own_threads(|| proof.run_with(|_, _| caller.go_on()))?.map(drop).map_err(error::proof)
         })?;
-        raised.map_or_else(|| proved.map(drop).map_err(error::proof), Err)
+        raised.map_or(proved, Err)
     }
 }
 
@@ -181,7 +184,8 @@ impl Table {
 
     /// The value of `position` for the player to move.
     pub fn probe(&self, position: &Bound<'_, PyAny>) -> PyResult<Value> {
-        self.table().probe(&arguments::position(position)?).map(Value).map_err(error::lookup)
+        let value = self.table().probe(&arguments::position(position)?).map_err(error::lookup)?;
+        Ok(Value::new(value, self.convention()))
     }
 
     /// The values of the rows of an (n, piles) array of whole numbers, or of a DataFrame.
@@ -200,26 +204,29 @@ impl Table {
 
     /// Every move from `position`, best first. Ties go to the smaller take, then to the lesser `to`.
     fn moves(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<Move>> {
-        Ok(Move::list(&self.ask(position, lookup::Table::moves)?))
+        Ok(Move::list(&self.ask(position, lookup::Table::moves)?, self.convention()))
     }
 
     /// The first of `moves`, without listing the rest; None if there is no move.
     fn best_move(&self, position: &Bound<'_, PyAny>) -> PyResult<Option<Move>> {
-        Ok(self.ask(position, lookup::Table::best_move)?.as_ref().map(Move::of))
+        Ok(self
+            .ask(position, lookup::Table::best_move)?
+            .as_ref()
+            .map(|made| Move::of(made, self.convention())))
     }
 
     /// The game from `position` to its end, each player in turn making the best move.
     fn best_line(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<Move>> {
         let piles = arguments::position(position)?;
-        let line = heeding(position.py(), |go_on| self.table().best_line_with(&piles, go_on));
+        let line = interruptible(position.py(), |go_on| self.table().best_line_with(&piles, go_on));
         function::raised()?;
-        Ok(Move::list(&line?.map_err(error::lookup)?))
+        Ok(Move::list(&line?.map_err(error::lookup)?, self.convention()))
     }
 
     /// Iterates over the (position, value) pairs that the filters allow, in constant memory.
     ///
     /// A position is a tuple of its non-empty piles, largest first, or of all the places of a line or
-    /// a ring. `outcome` is for the player to move,
+    /// a ring. `outcome` is "win" or "N", or "loss" or "P", for the player to move,
     /// `total` counts the counters, `piles` is the exact number of non-empty piles, and
     /// `distinct` asks that those all differ. It warns if the table is too small for all the
     /// positions of `total` that the other filters allow.
@@ -232,7 +239,7 @@ impl Table {
         distinct: bool,
     ) -> PyResult<Positions> {
         let (filter, _) = self.filter(outcome, total, piles, distinct)?;
-        Ok(Positions(lookup::Positions::new(self.shared.clone(), filter)))
+        Ok(Positions::new(self.shared.clone(), filter))
     }
 
     /// How many positions `select` would give. A diagram counts them without visiting them.
@@ -248,7 +255,8 @@ impl Table {
         let (filter, _) = self.filter(outcome, total, piles, distinct)?;
         integer(
             py,
-            &heeding(py, |go_on| self.table().count_with(filter, |_| go_on()))?.map_err(error::lookup)?,
+            &interruptible(py, |go_on| self.table().count_with(filter, |_| go_on()))?
+                .map_err(error::lookup)?,
         )
     }
 
@@ -298,7 +306,7 @@ impl Table {
         show: &str,
     ) -> PyResult<Bound<'py, PyAny>> {
         let outcomes = match &*show.to_lowercase() {
-            "value" => self.table().info().metric() == Metric::Outcome,
+            "value" => !self.table().info().metric().has_amount(),
             "outcome" => true,
             _ => {
                 return Err(error::invalid_request(format!(
@@ -320,12 +328,17 @@ impl Table {
         if sample == Some(0) {
             return Err(error::invalid_request("sample=0 would prove nothing"));
         }
-        heeding(py, |go_on| self.table().check_with(|_| go_on()))?.map_err(error::lookup)?;
+        interruptible(py, |go_on| self.table().check_with(|_| go_on()))?.map_err(error::lookup)?;
         if deep || sample.is_some() { self.prove(py, sample.unwrap_or(u64::MAX), seed) } else { Ok(()) }
     }
 
+    /// The metric in a sentence.
+    fn _metric_in_words(&self) -> &'static str {
+        self.table().info().metric().in_words(self.convention())
+    }
+
     fn __iter__(&self) -> Positions {
-        Positions(lookup::Positions::new(self.shared.clone(), Filter::new()))
+        Positions::new(self.shared.clone(), Filter::new())
     }
 
     fn __len__(&self) -> PyResult<usize> {
@@ -342,8 +355,8 @@ impl Table {
     }
 
     /// Pickles as its full path, so that a table can be handed to another process.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py, (&Path, Option<Game>)>> {
-        recipe(py, "Table", (&self.home, self.game.clone()))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, (&Path, Option<Game>)>> {
+        pickled(py, "Table", (&self.home, self.game.clone()))
     }
 
     fn __repr__(&self) -> String {

@@ -1,6 +1,9 @@
 //! `Value` and `Move`.
 
-use heapbase_lookup::{self as lookup, Outcome};
+use std::hash::{Hash, Hasher};
+
+use heapbase_lookup::{self as lookup, Outcome, Play};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -10,53 +13,83 @@ use crate::error;
 ///
 /// Of `margin`, `remoteness` and `grundy`, those that the table does not store are None.
 #[pyclass(frozen, eq, hash, subclass, module = "heapbase")]
-#[derive(PartialEq, Eq, Hash)]
-pub struct Value(pub lookup::Value);
+#[derive(Clone, Copy)]
+pub struct Value {
+    value: lookup::Value,
+    /// Only for the words that go with the value.
+    play: Play,
+}
+
+impl Value {
+    pub fn new(value: lookup::Value, play: Play) -> Self {
+        Self { value, play }
+    }
+
+    /// The value as part of a `repr`.
+    pub fn fields(self) -> String {
+        let label = self.value.metric().label(self.play);
+        let amount = self.value.amount().map(|amount| format!(", {label}={amount}"));
+        format!("outcome='{}'{}", self.value.outcome(), amount.unwrap_or_default())
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.value.hash(state);
+    }
+}
 
 #[pymethods]
 impl Value {
     /// "win" or "loss", for the player to move.
     #[getter]
     fn outcome(&self) -> &'static str {
-        self.0.outcome().name()
+        self.value.outcome().name()
     }
 
     /// Whether the player to move wins.
     #[getter]
     fn win(&self) -> bool {
-        self.0.outcome() == Outcome::Win
+        self.value.outcome() == Outcome::Win
     }
 
     /// The counters that the winner picks up from here on.
     #[getter]
     fn margin(&self) -> Option<u64> {
-        self.0.margin()
+        self.value.margin()
     }
 
     /// The moves left, the winner hurrying and the loser delaying.
     #[getter]
     fn remoteness(&self) -> Option<u64> {
-        self.0.remoteness()
+        self.value.remoteness()
     }
 
-    /// The Grundy value.
+    /// The Grundy value. Under misère play it is the misère Grundy value, which does not add by xor.
     #[getter]
     fn grundy(&self) -> Option<u64> {
-        self.0.grundy()
+        self.value.grundy()
     }
 
-    fn __bool__(&self, py: Python<'_>) -> PyResult<bool> {
-        error::warn(py, "a value is always true, even for a loss: test value.win, or `is not None`")?;
-        Ok(true)
+    fn __bool__(&self) -> PyResult<bool> {
+        Err(PyTypeError::new_err("a value is neither true nor false: test value.win, or `is not None`"))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py, (&'static str, &'static str, u64)>> {
-        let (outcome, metric) = (self.0.outcome().name(), self.0.metric().name());
-        recipe(py, "_value", (outcome, metric, self.0.amount().unwrap_or(0)))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, ([&'static str; 3], u64)>> {
+        let names = [self.value.outcome().name(), self.value.metric().name(), self.play.name()];
+        pickled(py, "_value", (names, self.value.amount().unwrap_or(0)))
     }
 
     fn __repr__(&self) -> String {
-        format!("Value({})", fields(self.0))
+        format!("Value({})", self.fields())
     }
 }
 
@@ -68,16 +101,16 @@ impl Value {
 pub struct Move {
     take: u64,
     to: Vec<u32>,
-    value: lookup::Value,
+    worth: Value,
 }
 
 impl Move {
-    pub fn of(made: &lookup::Move) -> Self {
-        Self { take: made.take(), to: made.to().to_vec(), value: made.value() }
+    pub fn of(made: &lookup::Move, play: Play) -> Self {
+        Self { take: made.take(), to: made.to().to_vec(), worth: Value::new(made.value(), play) }
     }
 
-    pub fn list(moves: &[lookup::Move]) -> Vec<Self> {
-        moves.iter().map(Self::of).collect()
+    pub fn list(moves: &[lookup::Move], play: Play) -> Vec<Self> {
+        moves.iter().map(|made| Self::of(made, play)).collect()
     }
 }
 
@@ -98,61 +131,58 @@ impl Move {
     /// "win" or "loss", for the player who makes the move.
     #[getter]
     fn outcome(&self) -> &'static str {
-        self.value.outcome().name()
+        self.worth.outcome()
     }
 
     /// Whether the player who makes the move wins.
     #[getter]
     fn win(&self) -> bool {
-        self.value.outcome() == Outcome::Win
+        self.worth.win()
     }
 
     /// The counters that the winner picks up, with this move's if it is the winner's.
     #[getter]
     fn margin(&self) -> Option<u64> {
-        self.value.margin()
+        self.worth.margin()
     }
 
     /// The moves left, with this one.
     #[getter]
     fn remoteness(&self) -> Option<u64> {
-        self.value.remoteness()
+        self.worth.remoteness()
     }
 
     /// The Grundy value of the position left.
     #[getter]
     fn grundy(&self) -> Option<u64> {
-        self.value.grundy()
+        self.worth.grundy()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py, (u64, Vec<u32>, Value)>> {
-        recipe(py, "_move", (self.take, self.to.clone(), Value(self.value)))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, (u64, Vec<u32>, Value)>> {
+        pickled(py, "_move", (self.take, self.to.clone(), self.worth))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("Move(take={}, to={}, {})", self.take, self.to(py)?, fields(self.value)))
+        Ok(format!("Move(take={}, to={}, {})", self.take, self.to(py)?, self.worth.fields()))
     }
 }
 
-pub fn fields(value: lookup::Value) -> String {
-    let amount = value.amount().map(|amount| format!(", {}={amount}", value.metric()));
-    format!("outcome='{}'{}", value.outcome(), amount.unwrap_or_default())
-}
-
 /// What `pickle` stores of an object: a function that makes it, and its arguments.
-pub type Recipe<'py, Arguments> = (Bound<'py, PyAny>, Arguments);
+pub type Pickled<'py, Arguments> = (Bound<'py, PyAny>, Arguments);
 
-pub fn recipe<'py, A>(py: Python<'py>, function: &str, arguments: A) -> PyResult<Recipe<'py, A>> {
+pub fn pickled<'py, A>(py: Python<'py>, function: &str, arguments: A) -> PyResult<Pickled<'py, A>> {
     Ok((py.import("heapbase._native")?.getattr(function)?, arguments))
 }
 
 #[pyfunction(name = "_value")]
-pub fn unpickle_value(outcome: &str, metric: &str, amount: u32) -> PyResult<Value> {
-    let outcome = outcome.parse().map_err(error::invalid_request)?;
-    Ok(Value(lookup::Value::new(outcome, metric.parse().map_err(error::invalid_request)?, amount)))
+pub fn unpickle_value(names: [String; 3], amount: u32) -> PyResult<Value> {
+    let [outcome, metric, play] = names;
+    let value =
+        || Ok(Value::new(lookup::Value::new(outcome.parse()?, metric.parse()?, amount), play.parse()?));
+    value().map_err(|fault: lookup::NameError| error::invalid_request(fault))
 }
 
 #[pyfunction(name = "_move")]
 pub fn unpickle_move(take: u64, to: Vec<u32>, value: &Value) -> Move {
-    Move { take, to, value: value.0 }
+    Move { take, to, worth: *value }
 }

@@ -9,8 +9,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyBool;
 
 use crate::arguments::Given;
+use crate::caller::{self, Caller};
 use crate::error;
-use crate::relay::{self, Relay};
 
 /// Work that is not counted in positions is reported in this many steps.
 const STEPS: u64 = 1000;
@@ -22,7 +22,7 @@ pub fn run<T: Send>(
     py: Python<'_>,
     progress: Given,
     label: String,
-    work: impl FnOnce(&Relay, Observer) -> Result<T, Error> + Send,
+    work: impl FnOnce(&Caller, Observer) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let display = match progress.filter(|progress| !progress.is_callable()) {
         Some(shown) if !shown.is_instance_of::<PyBool>() => {
@@ -38,10 +38,10 @@ pub fn run<T: Send>(
     let function = display.as_ref().or(progress.filter(|progress| progress.is_callable()));
     let function = function.map(|function| Arc::new(function.clone().unbind()));
     let mut watcher = Watcher { function, displayed: display.is_some(), positions: 0, waited: false };
-    let ran = relay::run(py, |relay| {
-        work(relay, &mut |event| {
-            watcher.tell(relay, event);
-            relay.go_on()
+    let ran = caller::run(py, |caller| {
+        work(caller, &mut |event| {
+            watcher.tell(caller, event);
+            caller.go_on()
         })
     });
     let finished = matches!(ran, Ok((Ok(_), None)));
@@ -68,10 +68,10 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn tell(&mut self, relay: &Relay, event: Event<'_>) {
+    fn tell(&mut self, caller: &Caller, event: Event<'_>) {
         let warn = |text: &str| {
             let text = text.to_owned();
-            relay.call(move |py| error::warn(py, &text));
+            caller.call(move |py| error::warn(py, &text));
         };
         let (done, all, task) = match event {
             Event::Waiting if !std::mem::replace(&mut self.waited, true) => {
@@ -87,7 +87,7 @@ impl Watcher {
             _ => return,
         };
         let Some(function) = self.function.clone() else { return };
-        relay.call(move |py| match task {
+        caller.call(move |py| match task {
             Some(task) => function.call1(py, (done, all, task)).map(drop),
             None => function.call1(py, (done, all)).map(drop),
         });

@@ -1,6 +1,7 @@
 """Arrays, grids and DataFrames, out and in."""
 
 import io
+import pickle
 import subprocess
 import sys
 
@@ -45,12 +46,38 @@ def test_a_frame_follows_the_rule_for_columns(nim, text, convert):
     assert values.margin.tolist() == [nim.probe([12, 11, 7]).margin, nim.probe([2, 1]).margin]
 
 
+@pytest.mark.parametrize(
+    "text", ["No.,a,b\n1,14,11", "a,b,total\n4,5,9", "red,blue\n4,5", "a,b,late\n" + "1,2,\n" * 200 + "1,2,3"]
+)
+def test_columns_that_are_not_plainly_piles_are_refused(nim, text):
+    frame = pd.read_csv(io.StringIO(text))
+    for positions in [frame, frame.to_records(index=False)]:
+        with pytest.raises(heapbase.PositionError, match=r"cannot tell which columns.*columns="):
+            nim.probe_batch(positions)
+
+
+def test_names_give_the_order_of_a_row(waldo):
+    assert waldo.probe_batch(pd.DataFrame({"b": [2], "a": [3]})).margin == [waldo.probe([3, 2]).margin]
+
+
+def test_a_misere_grundy_value_is_called_so():
+    table = heapbase.generate("nim", 2, 2, metric="grundy")
+    solution = heapbase.solve("kayles", [7, 5], play="misere")
+    value = table.probe([2, 1])
+    for shown in [value, table.best_move([2, 1]), next(iter(table))[1], table.probe_batch([[1]]), solution]:
+        assert "misère grundy=" in repr(pickle.loads(pickle.dumps(shown)))
+    assert all("misère Grundy value" in shown._repr_html_() for shown in [table, heapbase.Folder()])
+    assert "misère" not in repr(heapbase.solve("kayles", [7, 5]))
+    assert [table.count(outcome="P"), table.count(outcome="N")] == [2, 4]
+
+
 def test_other_batches(nim):
     expected = nim.probe_batch([[14, 11], [2, 0]]).margin.tolist()
     for positions in [
         np.array([[14, 11], [2, 0]], np.float32),
         pd.DataFrame([[14, 11], [2, None]]),
         pd.DataFrame({"rank": [1, 2], "piles": [[14, 11], [2]]}),
+        pd.DataFrame({"position": ["14 11", "2"], "margin": [1, 2]}),
     ]:
         assert nim.probe_batch(positions).margin.tolist() == expected
     frame = pd.DataFrame({"id": [14, 2], "pile1": [11, 0], "pile2": [1, 1]})

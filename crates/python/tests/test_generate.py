@@ -62,6 +62,7 @@ def test_another_file_is_replaced_only_by_force():
 def test_a_damaged_table_is_replaced_with_a_warning():
     path = heapbase.generate("nim", 2, 2).path
     intact = path.read_bytes()
+    path.unlink()
     path.write_bytes(intact[:-1])
     with pytest.warns(UserWarning, match="damaged"):
         heapbase.generate("nim", 2, 2)

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -43,11 +44,32 @@ def test_a_pool_of_processes(nim):
         assert pool.map(nim.best_move, [[11, 5], [0]]) == [nim.best_move([11, 5]), None]
 
 
-def test_the_truth_of_a_value_is_a_trap(nim):
-    value = nim.probe([14, 11, 5])
-    with pytest.warns(UserWarning, match=r"value\.win") as caught:
-        assert value
-    assert (caught[0].filename, value.win, nim.best_move([11, 5]).win) == (__file__, False, True)
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_forked_worker_does_what_its_parent_has_done():
+    code = """
+import multiprocessing, os, heapbase
+
+def work(folder):
+    for game, metric in [("nim", "margin"), ("waldo", "outcome"), ("kayles", "grundy")]:
+        table = heapbase.generate(game, total=30, metric=metric, folder=folder)
+        table.check(deep=True)
+        heapbase.compress(table.path).check(sample=10)
+        heapbase.solve(game, [9, 5], play="misere", folder="none")
+    heapbase.generate("waldo", 20, 20, metric="outcome", compress=True, folder=folder).check(deep=True)
+
+work("parent")
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.apply_async(work, ["child"]).get(60)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_result_is_neither_true_nor_false(nim):
+    lost = [14, 11, 5]
+    results = [nim.probe(lost), heapbase.solve("nim", lost), nim.probe_batch([lost])]
+    for result in [*results, nim.select(total=1, piles=2)]:
+        with pytest.raises(TypeError, match="neither true nor false"):
+            bool(result)
 
 
 def test_the_command(nim):

@@ -11,7 +11,7 @@ _CORNER = 12
 
 def table(shown: Table) -> str:
     """What the table is of, and its first values over two piles."""
-    title = f"<b>{escape(shown.game)}</b>, {shown.play} play, {shown.metric}"
+    title = f"<b>{escape(shown.game)}</b>, {shown.play} play, {shown._metric_in_words()}"
     summary = f"<p>{title}: {shown.positions:,} positions ({escape(shown.domain)})</p>"
     try:
         most = min(shown.height, _CORNER)
@@ -32,7 +32,7 @@ def folder(shown: Folder) -> str:
     """A row for each table."""
     rows = ["".join(f"<th>{name}</th>" for name in ["game", "play", "metric", "domain", "positions"])]
     for each in shown.tables:
-        cells = [each.game, each.play, each.metric, each.domain, f"{each.positions:,}"]
+        cells = [each.game, each.play, each._metric_in_words(), each.domain, f"{each.positions:,}"]
         rows.append("".join(f"<td>{escape(cell)}</td>" for cell in cells))
     skipped = "".join(f"<p>skipped {escape(str(error))}</p>" for error in shown.skipped)
     return f"<p><b>{escape(str(shown.path))}</b></p>{_table(rows)}{skipped}"

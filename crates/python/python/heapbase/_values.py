@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,6 +18,9 @@ class Values(dict[str, Any]):
     """
 
     __module__ = "heapbase"
+
+    # The word for the metric's array in the repr.
+    _label = ""
 
     @property
     def win(self) -> NDArray[np.bool_]:
@@ -37,11 +40,14 @@ class Values(dict[str, Any]):
 
     @property
     def grundy(self) -> NDArray[np.int64] | None:
-        """The Grundy values, as int64."""
+        """The Grundy values, as int64. Those of misère play do not add by xor."""
         return self.get("grundy")
 
     def __len__(self) -> int:
         return len(self.win)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("values are neither true nor false: test values.win.any(), or len(values)")
 
     # A dict would compare the arrays, which have no single truth.
     __eq__ = object.__eq__
@@ -49,4 +55,5 @@ class Values(dict[str, Any]):
     __hash__ = object.__hash__  # type: ignore[assignment]
 
     def __repr__(self) -> str:
-        return f"Values({', '.join(f'{name}={array!r}' for name, array in self.items())})"
+        labels = {self._label.split(" ")[-1]: self._label}
+        return f"Values({', '.join(f'{labels.get(name, name)}={array!r}' for name, array in self.items())})"
