@@ -3,14 +3,15 @@
 #
 #     scripts/test-mpi.sh [TEST...]
 #
-# $HEAPBASE_MPI is the command, else a fresh release build, and $MPIRUN its launcher. The tests
+# $HEAPBASE_MPI and $HEAPBASE are the commands, else builds with the dev profile. $MPIRUN is the launcher. The tests
 # `full_disk` and `cut_link` make namespaces, so they need root, and `cut_link` is left out under MPICH.
+export PROFILE=dev
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 if [[ -z "${HEAPBASE_MPI:-}" ]]; then
     target=${CARGO_TARGET_DIR:-$PWD/target}
-    cargo build --release --quiet --locked --manifest-path crates/mpi/Cargo.toml --target-dir "$target"
-    HEAPBASE_MPI=$target/release/heapbase-mpi
+    cargo build --quiet --locked --manifest-path crates/mpi/Cargo.toml --target-dir "$target"
+    HEAPBASE_MPI=$target/debug/heapbase-mpi
 fi
 MPIRUN=${MPIRUN:-mpirun}
 games=$PWD/games
@@ -19,6 +20,8 @@ games=$PWD/games
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
 export OMPI_MCA_btl_vader_single_copy_mechanism=none UCX_TLS=self,posix
+# A job that fails is ended without a pause between the signals.
+export OMPI_MCA_odls_base_sigkill_timeout=0
 
 work=$(mktemp -d)
 hosts=()
@@ -60,7 +63,7 @@ says() { [[ $(grep -c -- "$2" "$1") == 1 ]] || fail "expected once: $2"; }
 matches() {
     heapbase generate "$@" --output one.hbt >/dev/null 2>&1
     cmp one.hbt many.hbt || fail "another table for $*"
-    rm one.hbt many.hbt
+    rm -f one.hbt many.hbt
     ! compgen -G 'many.hbt*' || fail "files are left"
 }
 
@@ -93,9 +96,9 @@ same_bytes() {
 2 waldo --piles 12 --height 12 --play normal
 5 waldo --piles 13 --height 11
 3 waldo --piles 60 --height 4 --compress
-2 waldo --piles 180 --height 4
+2 waldo --piles 90 --height 4
 2 chomp --piles 11 --height 11 --metric grundy
-3 chomp --under 30,20,12,9,9,4,2 --metric outcome --general
+3 chomp --under 20,12,9,6,6,4,2 --metric outcome --general
 3 $games/divisors.game --piles 3 --height 90
 2 $games/steps.game --piles 4 --total 24
 3 $games/bowling.game --total 32 --play misere --general
@@ -142,7 +145,50 @@ faults() {
     # Rank 0 is the one that is late.
     # shellcheck disable=SC2016
     ON_RANK_1='set -- "${@/20000/0}"' refused "has not answered rank 1" 2 chomp --piles 9 --height 9 \
-        --metric grundy --pause-ms 20000 --timeout 2
+        --metric grundy --pause-ms 20000 --timeout 1
+}
+
+# An MPI that does the least that the standard allows, or hangs. A library in front of the real one plays it.
+poor_mpi() {
+    "${MPICC:-mpicc}" -shared -fPIC -o poor.so -x c - <<'END'
+#include <mpi.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int MPI_Init_thread(int *count, char ***words, int wanted, int *granted) {
+    int code = PMPI_Init_thread(count, words, wanted, granted);
+    if (getenv("NO_THREADS")) *granted = MPI_THREAD_SINGLE;
+    return code;
+}
+
+int MPI_Finalize(void) {
+    if (getenv("HANGS")) sleep(300);
+    if (getenv("NEEDS") && access(getenv("NEEDS"), F_OK)) abort();
+    return PMPI_Finalize();
+}
+END
+    local poor="export LD_PRELOAD=$work/poor.so" flags=(nim --piles 3 --height 20)
+    ON_RANK_1="$poor NO_THREADS=1" refused "rank 1 on .*MPI_THREAD_FUNNELED" 2 "${flags[@]}"
+
+    # Rank 1 has nothing to do, and would end the job if it left before rank 0 had the table.
+    ON_RANK_1="$poor NEEDS=many.hbt" generate 2 "${flags[@]}" --stage 200 --pause-ms 30 || fail "rank 1 left early"
+    matches "${flags[@]}"
+
+    ! ON_RANK_1="$poor HANGS=1" generate 2 "${flags[@]}" --timeout 1 || fail "it succeeded"
+    says err "^error: MPI has not shut down"
+    matches "${flags[@]}"
+}
+
+# Rank 1 is stopped first, so that rank 0 is waiting for it when the whole job is.
+suspended_job() {
+    local flags=(chomp --piles 8 --height 8 --metric grundy)
+    ON_RANK_1='echo $$ >second' generate 2 "${flags[@]}" --stage 300 --pause-ms 30 --timeout 2 &
+    await_checkpoint $!
+    local ranks=("$(<second)" "$(sed -n 's/^process //p' many.hbt.owner)")
+    kill -STOP "${ranks[0]}" && sleep 0.2 && kill -STOP "${ranks[1]}" && sleep 2.5
+    kill -CONT "${ranks[1]}" && sleep 0.2 && kill -CONT "${ranks[0]}"
+    wait $! || fail "the job failed"
+    matches "${flags[@]}"
 }
 
 # Paths that MPI-IO cannot take as they are.
@@ -164,22 +210,17 @@ full_disk() {
     says err "^error: waldo 12x12 needs 5.4 MB of disk space"
 }
 
-# Each of four ranks stays under 45% of the table's 1.2 GB, and can map no more than 80% of it.
-shares() {
+# The table's 2.3 GB reach past 32-bit offsets. Each of four ranks stays under 45% of that, and can map no
+# more than 80%.
+large_table() {
     local peak='import os, sys
 _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
 print(usage.ru_maxrss * 1024, file=open("peaks", "a"))
 sys.exit(os.waitstatus_to_exitcode(status))'
-    (ulimit -v 940000 && MALLOC_ARENA_MAX=1 launch 4 python3 -c "$peak" "$HEAPBASE_MPI" generate waldo --piles 16 --height 16 \
-        --threads 1 --output many.hbt) || fail "waldo 16x16"
+    (ulimit -v 1820000 && MALLOC_ARENA_MAX=1 launch 4 python3 -c "$peak" "$HEAPBASE_MPI" generate waldo --piles 17 --height 16 \
+        --threads 1 --output many.hbt) || fail "waldo 17x16"
     echo "  $(cut -d';' -f2 out); the greatest peak was $(sort -n peaks | tail -1) bytes"
     (($(wc -l <peaks) == 4 && $(sort -n peaks | tail -1) * 100 < $(stat -c %s many.hbt) * 45)) || fail "$(cat peaks)"
-    matches waldo --piles 16 --height 16
-}
-
-# The file is 2.3 GB, and each rank's store over 1 GB.
-past_2_gib() {
-    generate 2 waldo --piles 17 --height 16
     matches waldo --piles 17 --height 16
 }
 
@@ -208,7 +249,7 @@ END
             "$HEAPBASE_MPI" generate "${flags[@]}" --output many.hbt "$@" </dev/null >out 2>err
     }
 
-    across --stage 2000 --pause-ms 30 --timeout 10 &
+    across --stage 2000 --pause-ms 30 --timeout 3 &
     await_checkpoint $!
     ip -n "${hosts[1]}" link set data down
     local status=0
@@ -224,10 +265,11 @@ END
 }
 
 if (($# == 0)); then
-    set -- same_bytes no_gain killed_rank faults awkward_paths full_disk shares past_2_gib
+    set -- same_bytes no_gain killed_rank faults poor_mpi suspended_job awkward_paths full_disk large_table
     [[ $("$MPIRUN" --version) == *HYDRA* ]] || set -- "$@" cut_link
 fi
 for test in "$@"; do
-    echo "mpi: $test"
+    SECONDS=0
     "$test"
+    echo "mpi: $test passed in $SECONDS s"
 done

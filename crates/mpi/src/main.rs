@@ -12,15 +12,19 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 use heapbase_cli::{Generate, conclude, explain};
+use heapbase_engine::Error;
 use heapbase_engine::internal::{Link, Team};
 use mpi::Threading;
 use mpi::traits::Communicator;
 
+use crate::watchdog::Awaited;
 use crate::world::World;
 
 /// Ranks work together only if they agree on this.
 const VERSION: &str = concat!("heapbase-mpi ", env!("CARGO_PKG_VERSION"));
 const TIMEOUT_SECONDS: u64 = 600;
+/// A rank has many threads, and only its main thread calls MPI.
+const THREADING: Threading = Threading::Funneled;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,24 +63,28 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    // Only this thread calls MPI.
-    let Some((universe, _)) = mpi::initialize_with_threading(Threading::Funneled) else {
+    let Some((universe, granted)) = mpi::initialize_with_threading(THREADING) else {
         return ExitCode::FAILURE;
     };
     let world = World::new(universe.world(), Duration::from_secs(TIMEOUT_SECONDS));
     // The others may be waiting for this rank, so a panic must end the whole job.
-    let status = catch_unwind(AssertUnwindSafe(|| run(&world, std::env::args_os().collect())));
+    let status = catch_unwind(AssertUnwindSafe(|| run(&world, granted, std::env::args_os().collect())));
     let status = status.unwrap_or_else(|_| universe.world().abort(101));
-    // A launcher ends the job at the first failure, which must not come before rank 0 has explained it.
-    if world.me() == 0 { status.into() } else { ExitCode::SUCCESS }
+    // A launcher may end the job once any rank exits, and `MPI_Finalize` need not hold a rank back. So the
+    // others wait here until rank 0 has finished the table and printed, and only rank 0 reports a failure.
+    world.await_first(0);
+    let status = if world.me() == 0 { status.into() } else { ExitCode::SUCCESS };
+    world.watchdog.guard(Awaited::Shutdown, || drop(universe));
+    status
 }
 
-fn run(world: &World, arguments: Vec<OsString>) -> u8 {
+fn run(world: &World, granted: Threading, arguments: Vec<OsString>) -> u8 {
     let team = Team::new(world);
     let conclude = |result| if team.leads() { conclude(result) } else { 0 };
     let parsed = Cli::try_parse_from(&arguments);
     let agreed = team
         .same(std::hint::black_box(VERSION).as_bytes(), &format!("another version ({VERSION})"))
+        .and_then(|()| team.agree(check_threading(granted)))
         .and_then(|()| match &parsed {
             Ok(_) => team.same(&[1], "other flags"),
             Err(usage) => team.same(&[0], &format!("other flags or files ({})", first_line(usage))),
@@ -90,6 +98,16 @@ fn run(world: &World, arguments: Vec<OsString>) -> u8 {
             conclude(flags.run_among(&team, dir, ranks.map(usize::from)))
         }
     }
+}
+
+fn check_threading(granted: Threading) -> Result<(), Error> {
+    if granted >= THREADING {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        "this MPI allows a rank no threads, and heapbase-mpi needs MPI_THREAD_FUNNELED; use an MPI that is built \
+         with thread support",
+    ))
 }
 
 fn first_line(usage: &clap::Error) -> String {

@@ -11,7 +11,10 @@ use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Root, Source};
 
 use crate::file::{MOST_BYTES, MpiFile};
-use crate::watchdog::Watchdog;
+use crate::watchdog::{Awaited, Watchdog};
+
+/// How often a rank that has nothing to do looks for word from rank 0.
+const IDLE_POLL: Duration = Duration::from_millis(2);
 
 pub struct World {
     ranks: SimpleCommunicator,
@@ -39,7 +42,7 @@ impl Link for World {
 
     fn exchange(&self, sends: Vec<(usize, &[u8])>, receives: Vec<(usize, &mut [u8])>) {
         let rank = |member: usize| self.ranks.process_at_rank(member as i32);
-        self.watchdog.guard(|| {
+        self.watchdog.guard(Awaited::Ranks, || {
             mpi::request::multiple_scope(sends.len() + receives.len(), |scope, requests| {
                 for (sender, bytes) in receives {
                     for part in bytes.chunks_mut(MOST_BYTES) {
@@ -58,7 +61,7 @@ impl Link for World {
 
     /// The engine shares at most a stage, which is far below 2^31 bytes.
     fn share(&self, mine: &[u8]) -> Vec<Vec<u8>> {
-        self.watchdog.guard(|| {
+        self.watchdog.guard(Awaited::Ranks, || {
             let mut lengths = vec![0i32; self.members()];
             self.ranks.all_gather_into(&(mine.len() as i32), &mut lengths[..]);
             let starts: Vec<i32> =
@@ -77,7 +80,19 @@ impl Link for World {
     }
 
     fn await_first(&self, mut mine: u64) -> u64 {
-        self.ranks.process_at_rank(0).broadcast_into(&mut mine);
+        let first = self.ranks.process_at_rank(0);
+        mpi::request::scope(|scope| {
+            let mut request = first.immediate_broadcast_into(scope, &mut mine);
+            if self.me() == 0 {
+                self.watchdog.guard(Awaited::Ranks, || request.wait());
+                return;
+            }
+            // A blocking call would spin, on cores that rank 0 may need.
+            while let Err(pending) = request.test() {
+                request = pending;
+                std::thread::sleep(IDLE_POLL);
+            }
+        });
         mine
     }
 
@@ -85,7 +100,7 @@ impl Link for World {
         let (first, xor) = (self.ranks.process_at_rank(0), SystemOperation::bitwise_xor());
         for part in words.chunks_mut(MOST_BYTES / 4) {
             let mine = part.to_vec();
-            self.watchdog.guard(|| match self.me() {
+            self.watchdog.guard(Awaited::Ranks, || match self.me() {
                 0 => first.reduce_into_root(&mine[..], part, xor),
                 _ => first.reduce_into(&mine[..], xor),
             });
