@@ -80,7 +80,8 @@ impl Row {
 
     /// Whether the row has no number in it, and so is no reason to stop waiting for more rows.
     pub fn is_words(&self) -> bool {
-        let words: Vec<bool> = self.text.split_whitespace().map(|word| piles_in(word).is_some()).collect();
+        let is_number = |word: &str| piles_in(word.strip_suffix(['.', ')']).unwrap_or(word)).is_some();
+        let words: Vec<bool> = self.text.split_whitespace().map(is_number).collect();
         let spaced_numbers =
             words.starts_with(&[true]) || self.delimiter.is_none() && words.ends_with(&[true, true]);
         let is_name = |cell: &String| kind(cell) != Kind::Number || is_unnamed(cell);
@@ -179,7 +180,8 @@ impl<'a> Chooser<'a> {
             let is_name = |word: &String| {
                 kind(word) == Kind::Text && (is_label(word) || names_pile(word) || word.chars().count() <= 2)
             };
-            let numbered = ["id", "index"].contains(&words.cells[0].to_lowercase().as_str());
+            let numbered =
+                ["id", "index", "no.", "nr", "nr."].contains(&words.cells[0].to_lowercase().as_str());
             let in_series = words.names_piles() && pile_columns(&words.cells).len() > 1;
             let named = numbered || in_series || words.cells.iter().all(is_name);
             if words.is_wide() && (named || self.is_wanted(&words)) {
@@ -194,11 +196,11 @@ impl<'a> Chooser<'a> {
         let words = self.spaced(&title.text);
         let is_title =
             title.text.trim_end().ends_with(':') || words.cells.iter().any(|word| names_position(word));
-        let fits = |row: &Row| row.delimiter.is_none() && piles_in(&row.text) == Some(words.cells.len());
-        let numbers =
-            rows.first().is_some_and(|row| row.text.split_whitespace().count() == words.cells.len());
+        let width = |row: &Row| row.text.split_whitespace().count();
+        let fits = |row: &Row| row.delimiter.is_none() && piles_in(&row.text) == Some(width(row));
         let named = if words.is_wide() { !is_title } else { is_label(&words.cells[0]) };
-        (named && numbers && rows.iter().all(fits)).then_some(words.cells)
+        (named && rows.iter().all(fits) && rows.iter().map(width).max() == Some(words.cells.len()))
+            .then_some(words.cells)
     }
 
     /// Whether the row has all the names that `--columns` gives. A 0 is no column's number.
@@ -212,8 +214,15 @@ impl<'a> Chooser<'a> {
     pub fn choose(&mut self, rows: &[Row], ended: bool) -> Result<(Layout, usize)> {
         let Some(at) = self.header(rows, ended) else { return Ok((self.without_header(rows)?, 0)) };
         let (header, rows) = (&rows[at], &rows[at + 1..]);
-        let is_table = header.cells[1..].iter().any(|name| !name.is_empty()) || self.is_wanted(header);
-        if let Some(names) = self.names_in_title(header, rows).filter(|_| !is_table) {
+        // A title may have a comma in it, over lines that have none.
+        let is_line = |row: &Row| row.delimiter.is_none() && piles_in(&row.text) > Some(header.width());
+        let is_title =
+            header.delimiter == Some(',') && !header.is_plainly_header() && rows.iter().any(is_line);
+        let has_names = header.cells[1..].iter().any(|name| !name.is_empty()) && !is_title;
+        let is_table = has_names || self.is_wanted(header);
+        if let Some(names) =
+            self.names_in_title(header, rows).filter(|_| !is_table && header.delimiter.is_none())
+        {
             let table = self.table(' ', names, rows);
             return Ok((table.map_err(|unclear| anyhow!("{unclear}, or start a title with #"))?, at + 1));
         }
