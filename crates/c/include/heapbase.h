@@ -13,8 +13,12 @@
  * Threads. There is no global state. Any number of threads may use one source at once, each with
  * its own outputs. Only heapbase_close must not overlap another call on the same source.
  *
- * Memory. All buffers are yours, and none is remembered after a call. An open table's file may be
- * deleted or generated again, but must not be cut or rewritten in place.
+ * Memory. All buffers are yours, and none is remembered after a call.
+ *
+ * Files. An open table's file may be deleted or generated again, and the source keeps answering. If
+ * another program writes over the file, calls give HEAPBASE_CHANGED: heapbase_probe notices another
+ * header, and the calls for moves and heapbase_changed notice any write. A cut that none of them has
+ * seen, such as one in the middle of a read, ends the process with a bus error.
  *
  * Later versions keep these functions, numbers and structures as they are. They may add functions,
  * statuses and metrics.
@@ -48,8 +52,10 @@ enum {
     HEAPBASE_RISING_ROW = 12,      /* The game is played on a row, and this one rises. */
     HEAPBASE_BAD_POSITION = 13,    /* The game's rules allow no such position. */
     HEAPBASE_RULES_UNKNOWN = 14,   /* A table of a user's program has values but no moves. */
-    HEAPBASE_WRONG_GAME = 15,      /* The rules are not those that the table was made from. */
-    HEAPBASE_TOO_MANY_MOVES = 16   /* Over 2,000,000 moves, or 32,000,000 piles in them. */
+    HEAPBASE_WRONG_GAME = 15,      /* The rule file has been edited since the table was made. */
+    HEAPBASE_TOO_MANY_MOVES = 16,  /* Over 2,000,000 moves, or 32,000,000 piles in them. */
+    HEAPBASE_CHANGED = 17,         /* The open file has been cut or written over. Open it again. */
+    HEAPBASE_AMBIGUOUS_GAME = 18   /* More than one game in the folder has that name. */
 };
 
 enum {
@@ -68,7 +74,7 @@ enum {
     HEAPBASE_METRIC_MARGIN = 1,     /* The counters that the winner picks up from here on. */
     HEAPBASE_METRIC_OUTCOME = 2,    /* Win or loss alone. */
     HEAPBASE_METRIC_REMOTENESS = 3, /* Moves to the end, the winner hurrying, the loser delaying. */
-    HEAPBASE_METRIC_GRUNDY = 4      /* The Grundy value. */
+    HEAPBASE_METRIC_GRUNDY = 4      /* The Grundy value. Misere Grundy values do not add by xor. */
 };
 
 /* One table, or the tables of one game in a folder. */
@@ -118,14 +124,21 @@ heapbase_status heapbase_open_table(const char *path, heapbase_source **source, 
 
 /* Opens the tables of `game`, such as "nim" or "subtract:1,3,4", that the folder has now. Each
  * position is answered by the smallest that holds it, so a missing table is reported by the probe.
- * Files that cannot be opened are passed over. On failure `*source` is set to NULL. */
+ * Files that cannot be opened are passed over. The name of a user's game is refused if it means two
+ * games, or if its rule file has been edited. On failure `*source` is set to NULL. */
 heapbase_status heapbase_open_folder(const char *path, const char *game, int32_t play, int32_t metric,
                                      heapbase_source **source, char *message, size_t message_size);
 
 /* Frees a source. As with free(), NULL is allowed. */
 void heapbase_close(heapbase_source *source);
 
-/* The value of a position. On success it takes no lock and allocates nothing. */
+/* Sets `*changed` to 1 if opening the source again would find something new, such as a table that
+ * has been generated again, and else to 0. Gives HEAPBASE_CHANGED if an open file has been cut or
+ * written over. It is safe after a cut, so call it before each batch of probes. */
+heapbase_status heapbase_changed(const heapbase_source *source, int32_t *changed, char *message,
+                                 size_t message_size);
+
+/* The value of a position. On success it takes no lock, makes no system call and allocates nothing. */
 heapbase_status heapbase_probe(const heapbase_source *source, const uint32_t *piles, size_t count,
                                heapbase_value *value, char *message, size_t message_size);
 

@@ -12,7 +12,7 @@ use std::{ptr, slice};
 
 use heapbase_lookup::{self as lookup, Table};
 
-use crate::source::Source;
+use crate::handle::Handle;
 use crate::status::{self, BUFFER_TOO_SMALL, Failure, INVALID_REQUEST, OK};
 use crate::types::{Move, MoveList, Value};
 
@@ -29,12 +29,12 @@ extern "C" fn heapbase_status_name(status: i32) -> *const c_char {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn heapbase_open_table(
     path: *const c_char,
-    source: *mut *mut Source,
+    source: *mut *mut Handle,
     message: *mut c_char,
     message_size: usize,
 ) -> i32 {
     // SAFETY: each pointer is passed on under the module's contract.
-    unsafe { report(message, message_size, || open(source, || Source::table(text(path, "path")?))) }
+    unsafe { report(message, message_size, || open(source, || Handle::table(text(path, "path")?))) }
 }
 
 #[unsafe(no_mangle)]
@@ -43,20 +43,20 @@ unsafe extern "C" fn heapbase_open_folder(
     game: *const c_char,
     play: i32,
     metric: i32,
-    source: *mut *mut Source,
+    source: *mut *mut Handle,
     message: *mut c_char,
     message_size: usize,
 ) -> i32 {
     // SAFETY: each pointer is passed on under the module's contract.
     unsafe {
         report(message, message_size, || {
-            open(source, || Source::folder(text(path, "path")?, text(game, "game")?, play, metric))
+            open(source, || Handle::folder(text(path, "path")?, text(game, "game")?, play, metric))
         })
     }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn heapbase_close(source: *mut Source) {
+unsafe extern "C" fn heapbase_close(source: *mut Handle) {
     if !source.is_null() {
         // SAFETY: `open` made it with `Box::into_raw`, and the caller closes it once, when no other
         // call is using it.
@@ -69,8 +69,26 @@ unsafe extern "C" fn heapbase_close(source: *mut Source) {
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn heapbase_changed(
+    source: *const Handle,
+    changed: *mut i32,
+    message: *mut c_char,
+    message_size: usize,
+) -> i32 {
+    // SAFETY: `changed` is written only once it is known not to be null, and a source that is not null is open.
+    // The rest is the module's contract.
+    unsafe {
+        report(message, message_size, || {
+            require(changed, "changed")?;
+            changed.write(source.as_ref().ok_or_else(|| Failure::null("source"))?.changed()?.into());
+            Ok(())
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn heapbase_probe(
-    source: *const Source,
+    source: *const Handle,
     piles: *const u32,
     count: usize,
     value: *mut Value,
@@ -90,7 +108,7 @@ unsafe extern "C" fn heapbase_probe(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn heapbase_positions(
-    source: *const Source,
+    source: *const Handle,
     piles: *const u32,
     count: usize,
     positions: *mut u64,
@@ -110,7 +128,7 @@ unsafe extern "C" fn heapbase_positions(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn heapbase_exact_positions(
-    source: *const Source,
+    source: *const Handle,
     piles: *const u32,
     count: usize,
     digits: *mut c_char,
@@ -144,7 +162,7 @@ macro_rules! export_list {
     ($name:ident, $question:expr) => {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name(
-            source: *const Source,
+            source: *const Handle,
             piles: *const u32,
             count: usize,
             list: *mut MoveList,
@@ -192,8 +210,8 @@ unsafe fn text<'a>(text: *const c_char, argument: &str) -> Result<&'a CStr, Fail
 
 /// Hands C what `opener` gives, or null.
 unsafe fn open(
-    out: *mut *mut Source,
-    opener: impl FnOnce() -> Result<Source, Failure>,
+    out: *mut *mut Handle,
+    opener: impl FnOnce() -> Result<Handle, Failure>,
 ) -> Result<(), Failure> {
     require(out, "source")?;
     // SAFETY: `out` is not null, so it has room for a pointer.
@@ -205,7 +223,7 @@ unsafe fn open(
 
 /// Puts `question` to the table that holds the position.
 unsafe fn ask<T>(
-    source: *const Source,
+    source: *const Handle,
     piles: *const u32,
     count: usize,
     question: impl FnOnce(&Table, &[u32]) -> Result<T, lookup::Error>,

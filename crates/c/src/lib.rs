@@ -2,6 +2,6 @@
 
 #[allow(unsafe_code)]
 mod exports;
-mod source;
+mod handle;
 mod status;
 mod types;

@@ -10,7 +10,7 @@ pub const BUFFER_TOO_SMALL: i32 = 3;
 pub const INTERNAL: i32 = 4;
 
 /// The name of each status, at its number. Those from `io` on are the lookup crate's codes.
-const NAMES: [&CStr; 17] = [
+const NAMES: [&CStr; 19] = [
     c"ok",
     c"null_pointer",
     c"invalid_request",
@@ -28,6 +28,8 @@ const NAMES: [&CStr; 17] = [
     c"rules_unknown",
     c"wrong_game",
     c"too_many_moves",
+    c"changed",
+    c"ambiguous_game",
 ];
 
 pub fn name(status: i32) -> &'static CStr {

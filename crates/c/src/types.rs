@@ -5,8 +5,6 @@ use heapbase_lookup::{self as lookup, Metric, Outcome, Play};
 use crate::status::{Failure, INVALID_REQUEST};
 
 const PLAYS: [(i32, Play); 2] = [(1, Play::Misere), (2, Play::Normal)];
-const METRICS: [(i32, Metric); 4] =
-    [(1, Metric::Margin), (2, Metric::Outcome), (3, Metric::Remoteness), (4, Metric::Grundy)];
 
 /// `heapbase_value`.
 #[repr(C)]
@@ -18,10 +16,9 @@ pub struct Value {
 
 impl From<lookup::Value> for Value {
     fn from(value: lookup::Value) -> Self {
-        let metric = METRICS.iter().find(|(_, metric)| *metric == value.metric());
         Self {
             outcome: (value.outcome() == Outcome::Win).into(),
-            metric: metric.map_or(0, |&(number, _)| number),
+            metric: value.metric().code().into(),
             amount: value.amount().unwrap_or(0),
         }
     }
@@ -54,7 +51,7 @@ pub fn play(number: i32) -> Result<Option<Play>, Failure> {
 
 /// The metric so numbered; `None` for any.
 pub fn metric(number: i32) -> Result<Option<Metric>, Failure> {
-    numbered(&METRICS, number, "metric")
+    numbered(&Metric::ALL.map(|metric| (metric.code().into(), metric)), number, "metric")
 }
 
 fn numbered<T: Copy>(terms: &[(i32, T)], number: i32, noun: &str) -> Result<Option<T>, Failure> {

@@ -1,10 +1,13 @@
 /* Holds the library to the header's promises on pointers, buffers and threads.
  * Run it in the folder of the conformance cases. */
+#define _POSIX_C_SOURCE 200809L
 #undef NDEBUG
 #include <assert.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <heapbase.h>
 
@@ -173,6 +176,41 @@ static void threads_share_a_source(heapbase_source *nim) {
     for (size_t i = 0; i < THREADS; i++) assert(pthread_join(threads[i], NULL) == 0);
 }
 
+/* Writes into the file, as cp does. */
+static void copy_over(const char *from, const char *to) {
+    FILE *in = fopen(from, "rb"), *out = fopen(to, "wb");
+    assert(in && out);
+    for (int byte; (byte = getc(in)) != EOF;) putc(byte, out);
+    assert(fclose(in) == 0 && fclose(out) == 0);
+}
+
+static void a_changed_file_is_noticed(void) {
+    char path[] = "/tmp/heapbase-XXXXXX";
+    heapbase_source *overwritten, *cut, *removed;
+    heapbase_value value;
+    int32_t changed = -1;
+    assert(close(mkstemp(path)) == 0);
+    copy_over(TABLE, path);
+    assert(heapbase_open_table(path, &overwritten, NULL, 0) == HEAPBASE_OK);
+    assert(heapbase_changed(overwritten, &changed, NULL, 0) == HEAPBASE_OK && changed == 0);
+    assert(heapbase_changed(overwritten, NULL, NULL, 0) == HEAPBASE_NULL_POINTER);
+    assert(heapbase_changed(NULL, &changed, NULL, 0) == HEAPBASE_NULL_POINTER);
+    copy_over("nim-3x7-normal-grundy.hbt", path);
+    assert(heapbase_probe(overwritten, POSITION, 3, &value, NULL, 0) == HEAPBASE_CHANGED);
+
+    assert(heapbase_open_table(path, &cut, NULL, 0) == HEAPBASE_OK && truncate(path, 0) == 0);
+    assert(heapbase_changed(cut, &changed, NULL, 0) == HEAPBASE_CHANGED);
+    assert(heapbase_probe(cut, POSITION, 3, &value, NULL, 0) == HEAPBASE_CHANGED);
+
+    copy_over(TABLE, path);
+    assert(heapbase_open_table(path, &removed, NULL, 0) == HEAPBASE_OK && remove(path) == 0);
+    assert(heapbase_changed(removed, &changed, NULL, 0) == HEAPBASE_OK && changed == 1);
+    assert(heapbase_probe(removed, POSITION, 3, &value, NULL, 0) == HEAPBASE_OK);
+    heapbase_close(overwritten);
+    heapbase_close(cut);
+    heapbase_close(removed);
+}
+
 int main(void) {
     heapbase_source *nim;
     assert(strspn(heapbase_version(), "0123456789.") >= strlen("0.1.0"));
@@ -192,5 +230,6 @@ int main(void) {
     positions_are_counted(waldo, UINT64_MAX, "25708099169553626826");
     heapbase_close(waldo);
     a_split_leaves_more_piles_than_it_found();
+    a_changed_file_is_noticed();
     return 0;
 }

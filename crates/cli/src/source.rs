@@ -32,24 +32,24 @@ pub struct OtherTable(String);
 
 pub enum Source {
     File(Box<Table>),
-    Game(Folder, Box<Query>),
+    Game(Box<Folder>, Box<Query>),
 }
 
 impl SourceArgs {
+    /// The same arguments as `SOURCE` alone gives.
+    pub fn bare(source: &Path) -> Self {
+        Self { source: source.to_owned(), play: None, metric: None }
+    }
+
     pub fn open(&self, dir: &Path) -> Result<Source> {
-        let of_rules = rule_file(&self.source)?.and_then(|rules| Query::of(&rules));
-        let Some(query) = of_rules.map(|query| query.file(&self.source)).or(self.game_name().map(Query::new))
-        else {
-            return self.open_file();
-        };
+        let of_rules = rule_file(&self.source)?.map(|rules| Query::rules(&rules).file(&self.source));
+        let Some(query) = of_rules.or(self.game_name().map(Query::new)) else { return self.open_file() };
         let query = self.play.into_iter().fold(query, Query::play);
         let query = self.metric.into_iter().fold(query, Query::metric);
         let folder = open_folder(dir)?;
         // Say once that the name is wrong, and not for each line of a batch.
-        match folder.find(&query, &[]) {
-            Err(error) if error.kind() == ErrorKind::UnknownGame => Err(error.into()),
-            _ => Ok(Source::Game(folder, Box::new(query))),
-        }
+        folder.check_name(&query)?;
+        Ok(Source::Game(Box::new(folder), Box::new(query)))
     }
 
     fn open_file(&self) -> Result<Source> {
@@ -80,9 +80,43 @@ impl Source {
         }
     }
 
+    /// Fails if a table's file has been cut or written over. A batch asks this whenever it has waited for input.
+    pub fn check_unchanged(&self) -> Result<(), Error> {
+        match self {
+            Self::File(table) => table.check_unchanged(),
+            Self::Game(folder, query) => folder.matching(query).try_for_each(Table::check_unchanged),
+        }
+    }
+
+    /// The table to describe: the largest of the preferred metric. A note names it, if there are others.
+    pub fn largest_table(&self) -> Result<&Table> {
+        let tables = self.tables(None)?;
+        let preferred = tables.iter().filter(|table| table.info().metric() == tables[0].info().metric());
+        let largest = preferred.max_by_key(|table| table.info().exact_positions()).unwrap_or(&tables[0]);
+        if let Some(path) = largest.path().filter(|_| tables.len() > 1) {
+            note!("note: of {} tables, this is {}", tables.len(), path.display());
+        }
+        Ok(largest)
+    }
+
+    /// The tables of the game in both plays, or the one file. There is at least one.
+    pub fn tables_of_any_play(&self) -> Result<Vec<&Table>> {
+        let Self::Game(folder, query) = self else { return self.tables(None) };
+        let of_play = |play| folder.matching(&query.clone().play(play)).collect::<Vec<_>>();
+        let tables = [Play::Misere, Play::Normal].map(of_play).concat();
+        if tables.is_empty() { self.tables(None) } else { Ok(tables) }
+    }
+
+    /// Whether the folder has a table that is too damaged to open, and so may be of this game.
+    pub fn has_unopened_damage(&self) -> bool {
+        let Self::Game(folder, _) = self else { return false };
+        folder.skipped().iter().any(|error| error.kind() == ErrorKind::Damaged)
+    }
+
     /// The tables to choose from, in order of preference. There is at least one; if there would
     /// be none, the error says how to generate one, with the positions `wanted` if those are known.
     pub fn tables(&self, wanted: Option<Selection>) -> Result<Vec<&Table>> {
+        self.check_unchanged()?;
         let (folder, query) = match self {
             Self::File(table) => return Ok(vec![table]),
             Self::Game(folder, query) => (folder, query),
@@ -122,7 +156,7 @@ fn example(folder: &Folder, query: &Query, wanted: Option<Selection>) -> Option<
     needed.into_iter().chain([small]).find_map(|domain: Domain| folder.command_for(query, domain))
 }
 
-/// FILE, for the commands that take no game's name.
+/// FILE, for a command that changes one table, and so takes no game's name.
 pub fn open_table(file: &Path) -> Result<Table> {
     if !file.exists() && file.to_str().is_some_and(|name| name.parse::<BuiltIn>().is_ok()) {
         bail!(

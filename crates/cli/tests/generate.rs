@@ -258,3 +258,13 @@ fn the_stated_limits_are_reached() {
     }
     desk.run("check tablebases/waldo-255x2-misere-margin.hbt --sample 500").ok();
 }
+
+/// The pause after a stage looks at no signal.
+#[cfg(unix)]
+#[test]
+fn a_second_signal_ends_a_run_that_does_not_stop() {
+    let start = "heapbase generate waldo --from 11x10 --stage 2000 --pause-ms 60000 2>log & run=$!";
+    let signals =
+        "until grep -qs generating log; do sleep 0.05; done; sleep 0.3; kill $run; sleep 0.3; kill $run";
+    assert_eq!(Desk::new().shell(&format!("{start}; {signals}; wait $run; echo $?")).out, "143\n");
+}

@@ -8,12 +8,18 @@ use common::{Desk, NIM, Ran};
 use heapbase_engine::{Bounds, BuiltIn, Game, Generator, Order, Sink, Table};
 use serde_json::json;
 
+/// Puts `bytes` in the place of a table, which is read-only.
+fn replace(desk: &Desk, file: &str, bytes: &[u8]) {
+    fs::remove_file(desk.path(file)).unwrap();
+    fs::write(desk.path(file), bytes).unwrap();
+}
+
 /// Flips the outcome of one position of an 8-bit margin table, under valid checksums.
 fn plant(desk: &Desk, file: &str, position: &[u32]) {
     let table = Table::from_bytes(desk.read(file)).unwrap();
     let mut cells = table.scan(0..table.info().positions()).unwrap().to_vec();
     cells[table.index().rank(position) as usize] ^= 0x80;
-    fs::write(desk.path(file), heapbase_lookup::internal::seal(table.info().header(), &cells)).unwrap();
+    replace(desk, file, &heapbase_lookup::internal::seal(table.info().header(), &cells));
 }
 
 #[test]
@@ -52,7 +58,7 @@ fn the_command_in_a_damage_report_mends_the_table() {
     for damaged in
         [&[&table[..9000], b"!", &table[9001..]].concat(), &table[..5000], &table[..20], &[], &[0; 12_296]]
     {
-        fs::write(desk.path(NIM), damaged).unwrap();
+        replace(&desk, NIM, damaged);
         desk.run(&format!("stats {NIM}")).fails(1, NIM);
         let error = desk.run(&format!("check {NIM}")).fails(1, NIM).err;
         desk.shell(error.split("run: ").last().unwrap()).ok();
@@ -73,6 +79,75 @@ fn stats_and_info() {
     assert!(desk.run(&format!("stats {file}")).ok().out.contains("32,368 (17.52%)"));
     assert_eq!(desk.run(&format!("info {file} --json")).json()["bytes"], desk.read(file).len());
     assert_eq!(desk.run("games --json").ok().json_lines().len(), 14);
+}
+
+#[test]
+fn info_stats_and_check_take_a_name_or_a_rule_file() {
+    let desk = Desk::with(&["nim --from 3,2", "nim --piles 3 --height 30", "nim --from 9 --play normal"]);
+    write_rules(&desk, "t.game", "a -> a - k");
+    desk.run("generate t.game --piles 2 --height 4 --play misere").ok();
+    for command in ["info", "stats"] {
+        assert_eq!(desk.run(&format!("{command} NIM --json")).fails(0, NIM).json()["positions"], 5456);
+        assert_eq!(desk.run(&format!("{command} nim --play normal --json")).ok().json()["positions"], 10);
+        for source in ["t", "t.game"] {
+            assert!(
+                desk.run(&format!("{command} {source} --play misere"))
+                    .ok()
+                    .out
+                    .contains("misère Grundy value")
+            );
+        }
+        desk.run(&format!("{command} waldo")).fails(1, "heapbase generate waldo");
+    }
+    assert_eq!(desk.run("check nim t t.game --deep").ok().out.matches("proved").count(), 5);
+    assert_eq!(desk.run("check waldo t").fails(1, "heapbase generate waldo").out.lines().count(), 1);
+    replace(&desk, NIM, &desk.read(NIM)[..5000]);
+    desk.run("check nim").fails(1, NIM);
+}
+
+fn write_rules(desk: &Desk, file: &str, text: &str) {
+    fs::create_dir_all(desk.path(file).parent().unwrap()).unwrap();
+    fs::write(desk.path(file), text).unwrap();
+}
+
+#[test]
+fn a_name_of_two_games_asks_which_and_no_table_takes_the_others_place() {
+    let desk = Desk::new();
+    write_rules(&desk, "x/t.game", "a -> a - k");
+    write_rules(&desk, "y/t.game", "a -> a - k for k in 1..4");
+    desk.run("generate x/t.game --piles 1 --height 20 --output tablebases/x.hbt").ok();
+    desk.run("generate y/t.game --piles 1 --height 20 --output tablebases/x.hbt").fails(1, "--force");
+    desk.run("generate y/t.game --piles 1 --height 30 --output tablebases/y.hbt").ok();
+    for command in ["probe t 14", "list t", "info t", "stats t", "check t", "plot t --output t.svg"] {
+        desk.run(command).fails(1, "x.hbt and y.hbt");
+    }
+    assert_eq!(desk.run("probe t 14 --json").json()["code"], "ambiguous_game");
+    for (source, grundy) in [("x/t.game", 14), ("y/t.game", 4), ("tablebases/x.hbt", 14)] {
+        assert_eq!(desk.run(&format!("probe {source} 14 --json")).ok().json()["grundy"], grundy);
+    }
+}
+
+#[test]
+fn a_name_does_not_reach_a_table_whose_rule_file_has_been_edited() {
+    for file in ["t.game", "tablebases/t.game"] {
+        let desk = Desk::new();
+        let generate = |height| desk.run(&format!("generate {file} --piles 1 --height {height}")).ok();
+        let probe = || desk.run("probe t 14 --json").json();
+        write_rules(&desk, file, "a -> a - k");
+        generate(20);
+        let commented: Vec<u8> =
+            "\u{feff}# Nim\r\na → a − k".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        fs::write(desk.path(file), commented).unwrap();
+        assert_eq!(probe()["grundy"], 14);
+        for edited in ["a -> a - * k", "a -> a - k for k in 1..4"] {
+            write_rules(&desk, file, edited);
+            assert_eq!(probe()["code"], "wrong_game", "{file}");
+        }
+        assert!(generate(30).err.contains(".old1"));
+        assert_eq!(probe()["grundy"], 4);
+        fs::remove_file(desk.path(file)).unwrap();
+        assert_eq!(probe()["grundy"], 4);
+    }
 }
 
 #[test]

@@ -11,6 +11,10 @@ impl Game for Stones {
         "euler260"
     }
 
+    fn version(&self) -> Option<String> {
+        Some("1".into()) // Change it whenever you edit the moves.
+    }
+
     fn order(&self) -> Order {
         Order::Heaps
     }

@@ -45,7 +45,7 @@ pub enum Error {
         /// Both values, in words.
         reason: String,
     },
-    /// Another file, or an interrupted run of another request, has the table's name, and
+    /// Another file, or an interrupted run of another request or of other rules, has the table's name, and
     /// [`force`](crate::Generator::force) is off.
     #[error("{} already exists, and {reason}; it is replaced only by force (--force)", path.display())]
     #[non_exhaustive]
@@ -69,8 +69,9 @@ pub enum Error {
     /// A table that the work starts from cannot be read.
     #[error(transparent)]
     Lookup(heapbase_lookup::Error),
-    /// The caller asked to stop. The same request carries on from here.
-    #[error("interrupted; the same request carries on from here")]
+    /// The caller asked to stop. The same request carries on from here, unless its game is a program's and has no
+    /// [version](crate::Game::version).
+    #[error("interrupted")]
     Interrupted,
 }
 

@@ -14,8 +14,8 @@ pub enum Event<'a> {
     Waiting,
     /// A matching table or an unfinished one is being read through. Repeated until that is done.
     Checking,
-    /// Something left from an earlier run cannot be used: a damaged table, or a checkpoint that is
-    /// damaged or from before the rules were edited.
+    /// Something left from an earlier run cannot be used: a damaged table or checkpoint, a checkpoint of a game with
+    /// no version, or a table from before the rules were edited, which is renamed.
     #[non_exhaustive]
     Discarded {
         /// What it was, and what happens now.

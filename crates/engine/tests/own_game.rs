@@ -2,9 +2,13 @@
 
 mod common;
 
+use std::fs;
 use std::ops::ControlFlow;
+use std::path::Path;
 
-use heapbase_engine::{Bounds, BuiltIn, Error, Event, Game, Generator, Metric, Order, Play, Sink, Table};
+use heapbase_engine::{
+    Bounds, BuiltIn, Compressor, Error, Event, Game, Generator, Metric, Order, Play, Rules, Sink, Table,
+};
 use heapbase_lookup::{ErrorKind, Folder, Query};
 
 #[path = "../examples/euler260.rs"]
@@ -38,6 +42,51 @@ const EDITED: Own = Own("nim", Order::Heaps, |position, sink| {
     });
 });
 
+/// A box with more positions than the fingerprint samples.
+const LARGE: Bounds = Bounds::new(3, 40);
+const POSITIONS: u64 = 12_341;
+
+/// An edit that the fingerprint of [`LARGE`] misses: one position has no move.
+const SLIPPED: Own = Own("nim", Order::Heaps, |position, sink| {
+    if position != [40, 39, 37] {
+        BuiltIn::NIM.moves(position, sink);
+    }
+});
+
+#[derive(Clone, Copy)]
+struct Versioned(Own, &'static str);
+
+impl Game for Versioned {
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn version(&self) -> Option<String> {
+        Some(self.1.to_owned())
+    }
+
+    fn order(&self) -> Order {
+        self.0.order()
+    }
+
+    fn moves(&self, position: &[u32], sink: &mut Sink) {
+        self.0.moves(position, sink);
+    }
+}
+
+fn interrupt(request: &Generator) {
+    let midway = |event: Event| match event {
+        Event::Progress { solved: 5000.., .. } => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    assert!(matches!(request.clone().tuning(common::small(1000)).run_with(midway), Err(Error::Interrupted)));
+}
+
+fn files_in(folder: impl AsRef<Path>) -> Vec<String> {
+    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    files.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
 /// Project Euler's problem 260 gives this sum for heaps up to 100.
 #[test]
 fn the_example_gives_the_published_sum() {
@@ -54,7 +103,7 @@ fn a_fingerprint_stored_by_version_1_still_matches() {
     let table = Table::open(fixture).unwrap().with_game(euler260::Stones).unwrap();
     assert_eq!(table.moves(&[1, 1, 1]).unwrap().len(), 7);
     // A box too large to be sampled whole.
-    let index = heapbase_core::domain::Index::new(Bounds::new(3, 100)).unwrap();
+    let index = heapbase_core::domain::Ranking::new(&Bounds::new(3, 100).into()).unwrap();
     assert_eq!(heapbase_core::game::fingerprint(&euler260::Stones, &index), Ok(6_738_935_231_646_301_641));
 }
 
@@ -128,23 +177,110 @@ fn a_breach_names_the_move_and_leaves_no_file() {
 }
 
 #[test]
-fn edited_rules_reuse_neither_table_nor_checkpoint() {
+fn with_no_version_a_game_is_solved_again_and_a_table_of_other_values_is_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let request = |game| Generator::new(game, Bounds::new(3, 40)).folder(&folder);
+    let path = folder.path().join("t.hbt");
+    let request = |game| Generator::new(game, LARGE).output(&path);
     let old = request(&NIM).run().unwrap();
-    assert_eq!(request(&NIM).run().unwrap().solved(), 0);
-    assert_eq!(old.open().unwrap().with_game(EDITED).unwrap_err().kind(), ErrorKind::WrongGame);
-    assert_eq!(request(&EDITED).run().unwrap().solved(), 12_341);
+    let (bytes, wrong) = (fs::read(&path).unwrap(), old.open().unwrap().with_game(EDITED).unwrap_err());
+    assert_eq!(wrong.kind(), ErrorKind::WrongGame);
+    // A table that is named is known by the sample alone, which this edit slips past.
+    old.open().unwrap().with_game(SLIPPED).unwrap();
 
-    let midway = |event: Event| match event {
-        Event::Progress { solved: 5000.., .. } => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
+    interrupt(&request(&NIM));
+    assert_eq!(
+        (request(&NIM).run().unwrap().solved(), files_in(&folder)),
+        (POSITIONS, vec!["t.hbt".to_owned()])
+    );
+    let new = request(&SLIPPED).run().unwrap();
+    assert_eq!(new.open().unwrap().probe(&[40, 39, 37]).unwrap().margin(), Some(0));
+    assert!(fs::read(folder.path().join("t.hbt.old1")).unwrap() == bytes);
+}
+
+#[test]
+fn a_table_or_checkpoint_is_reused_just_where_its_version_matches() {
+    let folder = tempfile::tempdir().unwrap();
+    let request = |game| Generator::new(game, LARGE).folder(&folder);
+    let (first, second): (&dyn Game, &dyn Game) = (&Versioned(NIM, "1"), &Versioned(SLIPPED, "2"));
+    interrupt(&request(first));
+    for other in [second, &NIM, &Versioned(EDITED, "1")] {
+        assert!(matches!(request(other).run(), Err(Error::Occupied { .. })));
+    }
+    let old = request(first).run().unwrap();
+    assert!((1..POSITIONS).contains(&old.solved()) && request(first).run().unwrap().solved() == 0);
+    assert_eq!(old.open().unwrap().with_game(NIM).unwrap().info().game_version(), Some("1"));
+    assert_eq!(old.open().unwrap().with_game(Versioned(NIM, "2")).unwrap_err().kind(), ErrorKind::WrongGame);
+
+    let bytes = fs::read(old.path()).unwrap();
+    assert_eq!(request(second).run().unwrap().solved(), POSITIONS);
+    assert!(fs::read(old.path().with_extension("hbt.old1")).unwrap() == bytes);
+    assert_eq!(request(&SLIPPED).run().unwrap().solved(), POSITIONS);
+    assert_eq!(files_in(&folder).len(), 2);
+}
+
+#[test]
+fn a_named_output_of_another_game_is_replaced_only_by_force() {
+    let rules = |text| Rules::parse("nim", text).unwrap();
+    let games: [&dyn Game; 4] = [&rules("a -> a - k"), &rules("a -> a - 1"), &Versioned(NIM, "1"), &EDITED];
+    let folder = tempfile::tempdir().unwrap();
+    let request = |game, name| {
+        Generator::new(game, Bounds::new(2, 9)).metric(Metric::Grundy).output(folder.path().join(name))
     };
-    assert!(matches!(request(&NIM).tuning(common::small(1000)).run_with(midway), Err(Error::Interrupted)));
-    let new = request(&EDITED).force(false).output(old.path());
-    std::fs::remove_file(old.path()).unwrap();
-    assert_eq!(new.run().unwrap().solved(), 12_341);
-    assert!(std::fs::read(old.path()).unwrap() == common::bytes(request(&EDITED)));
+    for (i, &there) in games.iter().enumerate() {
+        let path = request(there, "t.hbt").force(true).run().unwrap().path().to_owned();
+        for (j, &other) in games.iter().enumerate() {
+            let bytes = fs::read(&path).unwrap();
+            let copy =
+                Compressor::new(request(other, "other.hbt").force(true).run().unwrap().path()).output(&path);
+            let refused = [request(other, "t.hbt").run().err(), copy.run().err()];
+            assert_eq!(
+                refused.map(|error| error.map(|error| error.code())),
+                [(i != j).then_some("occupied"); 2]
+            );
+            assert!(i == j || fs::read(&path).unwrap() == bytes, "{i} {j}");
+        }
+    }
+    let [slipped, nim] = [(&SLIPPED, "t.hbt"), (&NIM, "other.hbt")].map(|(game, name)| {
+        Generator::new(game, LARGE).output(folder.path().join(name)).force(true).run().unwrap()
+    });
+    assert!(matches!(Compressor::new(nim.path()).output(slipped.path()).run(), Err(Error::Occupied { .. })));
+}
+
+#[test]
+fn a_checkpoint_of_a_rule_file_outlives_a_new_comment_and_is_kept_from_other_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = ["a -> a - k", "# Nim\na->a-k", "a -> a - 1"].map(|text| Rules::parse("t", text).unwrap());
+    let [first, commented, other] = games.each_ref().map(|game| Generator::new(game, LARGE).folder(&folder));
+    interrupt(&first);
+    assert!(matches!(other.run(), Err(Error::Occupied { .. })));
+    let resumed = commented.run().unwrap();
+    assert!((1..POSITIONS).contains(&resumed.solved()) && first.run().unwrap().solved() == 0);
+    assert!(fs::read(resumed.path()).unwrap() == common::bytes(commented));
+}
+
+#[test]
+fn a_name_answers_only_while_all_its_tables_are_of_one_game() {
+    let mine = |rules: Own| Own("mine", rules.1, rules.2);
+    let rules = |name, text| Rules::parse(name, text).unwrap();
+    let pairs: [(&dyn Game, &dyn Game, bool); 8] = [
+        (&mine(NIM), &mine(NIM), true),
+        (&mine(NIM), &Versioned(mine(NIM), "1"), true),
+        (&rules("mine", "a -> a - k"), &rules("mine", "a->a-k # Nim"), true),
+        (&mine(NIM), &mine(EDITED), false),
+        (&Versioned(mine(NIM), "1"), &Versioned(mine(NIM), "2"), false),
+        (&rules("mine", "a -> a - k"), &rules("mine", "a -> a - 1"), false),
+        (&rules("mine", "a -> a - k"), &mine(EDITED), false),
+        (&rules("Mine", "a -> a - k"), &rules("MINE", "a -> a - 1"), false),
+    ];
+    for (first, second, are_one) in pairs {
+        let folder = tempfile::tempdir().unwrap();
+        for (game, height) in [(first, 5), (second, 9)] {
+            let output = folder.path().join(format!("{height}.hbt"));
+            Generator::new(game, Bounds::new(2, height)).output(output).run().unwrap();
+        }
+        let error = Folder::open(&folder).unwrap().probe(&Query::new("mine"), &[4]).err();
+        assert_eq!(error.map(|error| error.kind()), (!are_one).then_some(ErrorKind::AmbiguousGame));
+    }
 }
 
 #[test]

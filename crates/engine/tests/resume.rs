@@ -320,7 +320,7 @@ fn a_run_that_was_taken_over_stops_and_changes_nothing() {
 }
 
 #[test]
-fn every_version_1_fixture_is_still_written_byte_for_byte() {
+fn every_version_1_fixture_is_written_again_with_the_same_cells() {
     let folder =
         heapbase_lookup::Folder::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../lookup/tests/fixtures/v1"))
             .unwrap();
@@ -329,6 +329,9 @@ fn every_version_1_fixture_is_still_written_byte_for_byte() {
     for (table, game) in built_in() {
         let info = table.info();
         let written = bytes(Generator::new(game, info.bounds()).play(info.play()).metric(info.metric()));
-        assert!(written == fs::read(table.path().unwrap()).unwrap(), "{info}");
+        assert!(written[4096..] == fs::read(table.path().unwrap()).unwrap()[4096..], "{info}");
+        let versions = [info, heapbase_lookup::Table::from_bytes(written).unwrap().info()]
+            .map(|info| info.format_version());
+        assert_eq!(versions, [1, 2]);
     }
 }

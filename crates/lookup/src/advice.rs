@@ -13,18 +13,18 @@ use crate::format::naming::quoted;
 /// A box of fewer positions is suggested even where a smaller table would do, since it answers more.
 const SMALL_BOX: f64 = 1e9;
 
-/// What is asked of a game's table.
+/// The game, play and metric of a table that is wanted.
 #[derive(Clone, Copy)]
-pub struct Wish<'a> {
+pub struct TableRequest<'a> {
     pub game: &'a dyn Game,
-    /// Its rule file, if that is known. Otherwise the command names the file by the game.
+    /// The game's rule file, if that is known. Otherwise the command names the file by the game.
     pub file: Option<&'a Path>,
     pub play: Play,
     /// `None` if any will do.
     pub metric: Option<Metric>,
 }
 
-impl Wish<'_> {
+impl TableRequest<'_> {
     /// A table that holds `position` and the game's moves, with its metric. It may be past the limits.
     pub fn covering(&self, position: &[u32]) -> (Domain, Metric) {
         let (game, metric) = (self.game, self.metric.unwrap_or(self.game.default_metric()));

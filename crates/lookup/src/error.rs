@@ -27,7 +27,7 @@ pub enum ErrorKind {
     BadPosition,
     /// The table is of a user's game, whose moves need [`Table::with_game`](crate::Table::with_game).
     RulesUnknown,
-    /// The rules given are not those that the table was made from.
+    /// The rules given, or those that a name's rule file has now, are not those that the table was made from.
     WrongGame,
     /// The position has more moves than are ever listed.
     TooManyMoves,
@@ -35,6 +35,10 @@ pub enum ErrorKind {
     Interrupted,
     /// The answer needs more memory than there is.
     TooLarge,
+    /// The table's file has been cut or written over since it was opened.
+    Changed,
+    /// The name is that of more than one game in the folder.
+    AmbiguousGame,
 }
 
 impl ErrorKind {
@@ -61,6 +65,8 @@ impl ErrorKind {
             Self::TooManyMoves => "too_many_moves",
             Self::Interrupted => "interrupted",
             Self::TooLarge => "too_large",
+            Self::Changed => "changed",
+            Self::AmbiguousGame => "ambiguous_game",
         }
     }
 }

@@ -20,8 +20,8 @@
 //! A compressed table is opened and probed in the same way.
 //!
 //! Each 4 KiB of a table is checked the first time it is read, so damage gives an [`Error`] and
-//! never a wrong value. The one thing that a mapped file cannot survive is another program
-//! cutting or rewriting it in place while it is open; heapbase itself never does.
+//! never a wrong value. So does a file that another program writes over while it is open, within the limit that
+//! [`Table::open`] states.
 
 // Each module imports only from those above it.
 mod count;
@@ -35,6 +35,8 @@ mod faults;
 mod advice;
 
 mod storage;
+
+mod kinds;
 
 mod table;
 
@@ -57,8 +59,9 @@ pub use table::{Filter, Info, Move, Positions, Table};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::faults::{illegal, unsteady};
+    pub use crate::folder::rule_files::{note_rule_file, noted_rule_file, read_rule_text, without_links};
     pub use crate::format::header::{Header, Storage};
-    pub use crate::format::identity::Identity;
+    pub use crate::format::identity::{Identity, Likeness};
     pub use crate::format::layout::{BLOCK_BYTES, HEADER_BYTES, Layout};
     pub use crate::format::naming::{file_name, generate_command, repair_command};
     pub use crate::format::record::{MAX_HEADER_BYTES, Unreadable, seal};

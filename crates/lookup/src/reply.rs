@@ -159,6 +159,7 @@ impl Serialize for Summary<'_> {
         domain.total().map_or(Ok(()), |total| map.serialize_entry("total", &total))?;
         domain.ceiling().map_or(Ok(()), |ceiling| map.serialize_entry("under", ceiling))?;
         game.rules.as_ref().map_or(Ok(()), |rules| map.serialize_entry("rules", rules))?;
+        game.version.as_ref().map_or(Ok(()), |version| map.serialize_entry("game_version", version))?;
         if game.splits {
             map.serialize_entry("splits", &true)?;
         }

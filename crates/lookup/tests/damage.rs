@@ -109,3 +109,89 @@ fn bad_files_hide_no_good_table() {
     assert_eq!(kinds, [ErrorKind::NotATable, ErrorKind::Damaged, ErrorKind::Io]);
     assert_eq!(folder.probe(&Query::new("nim"), &[2, 1, 1]).unwrap().margin(), Some(2));
 }
+
+/// `fs::write` cuts the file and writes into it, as `cp` does. On Windows a mapped file cannot be cut.
+#[cfg(unix)]
+#[test]
+fn a_table_that_is_copied_over_gives_an_error_at_the_next_probe() {
+    // One is longer than the open table, and one is shorter, so that its last cells are gone.
+    for other in ["nim-1x32768-normal-margin.hbt", "wythoff-2x20-normal-outcome.hbt"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(NIM);
+        fs::write(&path, fixture(NIM)).unwrap();
+        let [probed, walked] = [(); 2].map(|()| Table::open(&path).unwrap());
+        let tables = Folder::open(&folder).unwrap();
+        probed.check().unwrap();
+        let mut positions = walked.iter();
+        assert!(positions.next().unwrap().is_ok() && !probed.changed());
+
+        fs::write(&path, fixture(other)).unwrap();
+        assert_eq!(probed.probe(&[30, 30, 29]).unwrap_err().kind(), ErrorKind::Changed);
+        assert_eq!(positions.next().unwrap().unwrap_err().kind(), ErrorKind::Changed);
+        assert_eq!(tables.probe(&Query::new("nim"), &[30, 30, 29]).unwrap_err().kind(), ErrorKind::Changed);
+        assert!(probed.changed() && positions.next().is_none());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn every_call_that_reads_many_values_notices_a_cut_or_a_write_under_the_same_header() {
+    use std::os::unix::fs::FileExt;
+
+    const LAST: &[u32] = &[30, 30, 30];
+    let calls: [fn(&Table) -> Option<Error>; 8] = [
+        |table| table.check_unchanged().err(),
+        |table| table.probe_batch([LAST], &mut Vec::new()).err(),
+        |table| table.moves(LAST).err(),
+        |table| table.best_move(LAST).err(),
+        |table| table.best_line(LAST).err(),
+        |table| table.count(heapbase_lookup::Filter::new()).err(),
+        |table| table.iter().next()?.err(),
+        |table| table.check().err(),
+    ];
+    let changes: [fn(&fs::File); 3] = [
+        |file| file.set_len(0).unwrap(),
+        |file| file.set_len(4096).unwrap(),
+        |file| file.write_all_at(&[0; 2000], 8192).unwrap(),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (number, (call, change)) in
+        calls.iter().flat_map(|call| changes.map(|change| (call, change))).enumerate()
+    {
+        let path = folder.path().join(number.to_string());
+        let file = fs::File::create(&path).unwrap();
+        file.write_all_at(&fixture(NIM), 0).unwrap();
+        // A file's time moves in steps, so that a write at once might not show.
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        let table = Table::open(&path).unwrap();
+        assert!(table.check().is_ok() && call(&table).is_none());
+        change(&file);
+        let kinds = [call(&table), table.probe(LAST).err()].map(|error| error.map(|error| error.kind()));
+        assert_eq!(kinds, [Some(ErrorKind::Changed); 2], "{number}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_says_when_it_should_be_reloaded() {
+    let (place, nim) = (tempfile::tempdir().unwrap(), Query::new("nim"));
+    let at = |name: &str| place.path().join(name);
+    let (table, other) = (fixture(NIM), fixture("wythoff-2x20-normal-outcome.hbt"));
+    let steps: [(&dyn Fn() -> std::io::Result<()>, usize); 5] = [
+        (&|| fs::write(at("t.hbt"), &table[..5000]), 0),
+        (&|| fs::write(at("t.hbt"), &table), 1),
+        (&|| fs::write(at("new"), &table).and_then(|()| fs::rename(at("new"), at("t.hbt"))), 1),
+        (&|| fs::write(at("t.hbt"), &other), 1),
+        (&|| fs::remove_file(at("t.hbt")), 0),
+    ];
+    let mut folder = Folder::open(&place).unwrap();
+    for (step, tables) in steps {
+        assert!(!folder.changed() && !folder.changed_for(&nim));
+        step().unwrap();
+        assert!(folder.changed() && folder.changed_for(&nim));
+        // With an old time the folder is at rest, and only its own stamp shows that a name has changed.
+        fs::File::open(&place).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        folder = folder.reload().unwrap();
+        assert_eq!(folder.tables().len(), tables);
+    }
+}

@@ -77,7 +77,7 @@ fn filters(totals: u64) -> Vec<(Filter, impl Fn(&[u32]) -> bool)> {
                 let filter =
                     piles.into_iter().fold(total.into_iter().fold(filter, Filter::total), Filter::piles);
                 filters.push((filter, move |position: &[u32]| {
-                    total.is_none_or(|total| total == position.iter().sum::<u32>().into())
+                    total.is_none_or(|total| total == u64::from(position.iter().sum::<u32>()))
                         && piles.is_none_or(|piles| piles as usize == position.len())
                         && !(distinct && position.windows(2).any(|pair| pair[0] == pair[1]))
                 }));

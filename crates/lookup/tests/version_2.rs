@@ -2,8 +2,8 @@
 
 use heapbase_lookup::internal::diagram::{self, Node};
 use heapbase_lookup::internal::packing::{self, Filter as Packing};
-use heapbase_lookup::internal::{Storage, seal};
-use heapbase_lookup::{Error, ErrorKind, Filter, Folder, Outcome, Table};
+use heapbase_lookup::internal::{Header, Identity, Storage, seal};
+use heapbase_lookup::{Bounds, Error, ErrorKind, Filter, Folder, Outcome, Table};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2");
 const OUTCOMES: &str = "waldo-12x600-misere-outcome.hbt";
@@ -242,4 +242,26 @@ fn an_absurd_block_is_an_error() {
         assert_refused(BLOCKS, &[&sound[..at], &word.to_le_bytes(), &sound[at + 8..]].concat(), reason);
     }
     assert_refused(BLOCKS, &sound[end..], "too short");
+}
+
+/// The header's flags are what an earlier or a later analysis of the same rules might find.
+#[test]
+fn a_table_opens_whatever_its_flags_and_they_govern_it() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance");
+    for name in ["user-halves-2x9-normal-grundy.hbt", "nim-3x7-normal-grundy.hbt"] {
+        let like = Table::open(format!("{folder}/{name}")).unwrap();
+        let header = like.info().header();
+        let values: Vec<u8> =
+            (0..=7).map(|heap| like.probe(&[heap]).unwrap().grundy().unwrap() as u8).collect();
+        for (splits, heapwise) in [(false, false), (false, true), (true, true)] {
+            let game = Identity { splits, heapwise, ..header.game.clone() };
+            let single_heaps = Header::plain(game, Bounds::new(1, 7).into(), header.encoding, 8);
+            let mut table = Table::from_bytes(seal(&single_heaps, &values)).unwrap();
+            if let Some(rules) = header.game.parsed_rules() {
+                table = table.with_game(rules).unwrap();
+            }
+            assert_eq!(table.moves(&[7]).unwrap(), like.moves(&[7]).unwrap());
+            assert_eq!(table.probe(&[7, 4]).ok(), heapwise.then(|| like.probe(&[7, 4]).unwrap()));
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use heapbase_lookup::internal::Storage;
 use heapbase_lookup::{Count, ErrorKind, Filter, Outcome, Table};
 
 use crate::error::Error;
@@ -32,17 +31,17 @@ pub struct Losses {
 }
 
 impl Losses {
-    /// Those of a diagram are counted, and those of any other table read.
+    /// Counts the losses without visiting them where the table can do that, and else reads every cell.
     pub fn of(table: &Table, progress: Progress) -> Result<Self, Error> {
-        if table.info().header().storage != Storage::Diagram {
-            return Ok(Self::read(Survey::with_progress(table, progress)?.losses_by_total));
-        }
         let tell = |share| {
             progress(share);
             ControlFlow::Continue(())
         };
         match table.losses_by_total(tell) {
-            Ok(counts) => Ok(Self { all: counts.iter().sum(), by_total: Some(ByTotal::Counted(counts)) }),
+            Ok(None) => Ok(Self::read(Survey::with_progress(table, progress)?.losses_by_total)),
+            Ok(Some(counts)) => {
+                Ok(Self { all: counts.iter().sum(), by_total: Some(ByTotal::Counted(counts)) })
+            }
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Self {
                 all: table.count_with(Filter::new().outcome(Outcome::Loss), tell)?,
                 by_total: None,

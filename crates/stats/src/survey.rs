@@ -65,7 +65,7 @@ impl Survey {
         } else {
             add(&tally.amounts, &|amount| encoding.decode(amount, 0).outcome());
         }
-        if encoding.metric != Metric::Outcome
+        if encoding.metric.has_amount()
             && classes.iter().map(|class| class.positions).sum::<u64>() != positions
         {
             return Err(Error::Impossible);

@@ -49,7 +49,7 @@ fn zeros<T: Clone + Default>(length: usize) -> Result<Vec<T>, TryReserveError> {
 }
 
 /// Plain cells, and the rank of the first, which is a multiple of 64.
-pub type Cells<'a> = (&'a [u8], u64);
+pub type PlainWords<'a> = (&'a [u8], u64);
 
 impl Tally {
     pub fn new(header: &Header) -> Result<Self, TryReserveError> {
@@ -62,7 +62,7 @@ impl Tally {
         let tally = Self {
             encoding,
             losses_by_total: zeros(totals)?,
-            amounts: buckets(if margins { totals } else { longest }, encoding.metric != Metric::Outcome)?,
+            amounts: buckets(if margins { totals } else { longest }, encoding.metric.has_amount())?,
             lost_margins: buckets(totals, margins)?,
         };
         // Other steps take a few bytes for each total too, and cannot refuse. Their room is made sure of here.
@@ -71,7 +71,7 @@ impl Tally {
     }
 
     /// Counts the cells from `rank`, whose totals exceed `total` by `extra`. Ranks must ascend.
-    pub fn count(&mut self, cells: Cells, rank: u64, total: u32, extra: &[u32]) {
+    pub fn count(&mut self, cells: PlainWords, rank: u64, total: u32, extra: &[u32]) {
         match self.encoding.bits {
             1 => self.count_bits(cells, rank, total, extra),
             8 => self.count_cells(cells, rank, total, extra, u8::from_le_bytes),
@@ -80,7 +80,7 @@ impl Tally {
         }
     }
 
-    fn count_bits(&mut self, (cells, first): Cells, rank: u64, total: u32, extra: &[u32]) {
+    fn count_bits(&mut self, (cells, first): PlainWords, rank: u64, total: u32, extra: &[u32]) {
         let rank = rank - first;
         let (losses, end) = (&mut self.losses_by_total[total as usize..], rank + extra.len() as u64);
         let words = &cells.as_chunks().0[(rank / 64) as usize..end.div_ceil(64) as usize];
@@ -100,7 +100,7 @@ impl Tally {
 
     fn count_cells<const BYTES: usize, T>(
         &mut self,
-        (cells, first): Cells,
+        (cells, first): PlainWords,
         rank: u64,
         total: u32,
         extra: &[u32],

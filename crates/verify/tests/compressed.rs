@@ -195,8 +195,10 @@ fn counts_past_64_bits() {
 #[test]
 fn counts_by_total_add_up_past_128_bits() {
     let table = solved(22, 700, Play::Normal);
-    let (by_total, losses) =
-        (table.losses_by_total(|_| ControlFlow::Continue(())).unwrap(), Filter::new().outcome(Outcome::Loss));
+    let (by_total, losses) = (
+        table.losses_by_total(|_| ControlFlow::Continue(())).unwrap().unwrap(),
+        Filter::new().outcome(Outcome::Loss),
+    );
     assert!(table.count(losses.clone()).unwrap().to_f64() > 2f64.powi(128));
     assert_eq!(by_total.iter().sum::<Count>(), table.count(losses.clone()).unwrap());
     assert_eq!(by_total[30], listed(&table, &losses.total(30)).len() as u64);

@@ -2,31 +2,31 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use heapbase_core::text::{grouped, printable};
 use heapbase_lookup::Table;
-use heapbase_lookup::internal::{Storage, repair_command};
+use heapbase_lookup::internal::repair_command;
 use heapbase_verify::{Error, Proof};
 
 use crate::output::{self, Status, counted};
 use crate::progress::{Meter, Task};
-use crate::source::open_table;
+use crate::source::SourceArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   heapbase check tablebases/*.hbt
-  heapbase check tablebases/waldo-10x10-misere-margin.hbt --deep
+  heapbase check waldo --deep
   heapbase check huge.hbt --deep --sample 1000000";
 
 /// Check every byte of a table against its checksums, or prove its values
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Table files
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    /// Table files, or games' names or rule files, which stand for all their tables in the table folder
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
 
     /// Also derive every position's value from its children's, by the plain rules
     #[arg(long)]
@@ -42,17 +42,18 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, _dir: &std::path::Path) -> Status {
+    pub fn run(self, dir: &Path) -> Status {
         let (mut out, mut passed) = (output::Report, true);
-        for file in &self.files {
-            match open_table(file).and_then(|table| self.check(&table)) {
-                Ok(verdict) => writeln!(out, "{}: {verdict}", printable(file.display()))?,
-                Err(error) => {
-                    output::note!("error: {error}");
-                    passed = false;
+        for argument in &self.sources {
+            let source = SourceArgs::bare(argument).open(dir);
+            let Some(source) = reported(source, &mut passed) else { continue };
+            passed &= !source.has_unopened_damage();
+            for table in reported(source.tables_of_any_play(), &mut passed).unwrap_or_default() {
+                if let Some(verdict) = reported(self.check(table), &mut passed) {
+                    writeln!(out, "{}: {verdict}", printable(table.path().unwrap_or(argument).display()))?;
+                    out.flush()?;
                 }
             }
-            out.flush()?;
         }
         output::finish(out, passed)
     }
@@ -72,7 +73,7 @@ impl Args {
         let count = self.sample.unwrap_or(u64::MAX).min(info.positions());
         let proof = Proof::new(table).sample(count).seed(self.seed);
         // A diagram's positions may go by at any rate, so only the share is shown.
-        let proved = if count == info.positions() && info.header().storage == Storage::Diagram {
+        let proved = if count == info.positions() && table.is_diagram() {
             let task = Task::new("proving");
             watched(proof, |proved| task.advance_to(proved as f64 / count as f64))
         } else {
@@ -98,6 +99,12 @@ impl Args {
         let rule = theorem.map(|theorem| format!(", and against {}", theorem.name));
         Ok(format!("{intact}; {extent} proved from the rules{}", rule.unwrap_or_default()))
     }
+}
+
+/// The result, unless it is an error. That is printed, and fails the whole check.
+fn reported<T>(result: anyhow::Result<T>, passed: &mut bool) -> Option<T> {
+    *passed &= result.is_ok();
+    result.inspect_err(|error| output::note!("error: {error}")).ok()
 }
 
 fn watched(proof: Proof, show: impl Fn(u64) + Sync) -> Result<u64, Error> {

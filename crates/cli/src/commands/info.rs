@@ -1,22 +1,24 @@
 //! `heapbase info`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
 
 use heapbase_core::game::Origin;
-use heapbase_core::text::spaced;
+use heapbase_core::text::{printable, spaced};
 use heapbase_engine::internal::size;
-use heapbase_lookup::internal::{Storage, Summary};
+use heapbase_lookup::internal::Summary;
 
 use crate::output::{self, Status, counted};
-use crate::source::open_table;
+use crate::source::SourceArgs;
 
 /// Say what a table holds, from its header
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  heapbase info tablebases/waldo-10x10-misere-margin.hbt --json")]
+#[command(
+    after_help = "Examples:\n  heapbase info nim\n  heapbase info tablebases/waldo-10x10-misere-margin.hbt --json"
+)]
 pub struct Args {
-    /// A table file
-    file: PathBuf,
+    #[command(flatten)]
+    source: SourceArgs,
 
     /// Print one JSON object
     #[arg(long)]
@@ -24,14 +26,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, _dir: &std::path::Path) -> Status {
-        let table = open_table(&self.file)?;
+    pub fn run(self, dir: &Path) -> Status {
+        let source = self.source.open(dir)?;
+        let table = source.largest_table()?;
         let (info, mut out) = (table.info(), output::stdout());
         if self.json {
-            output::json_line(&mut out, &Summary(&table))?;
+            output::json_line(&mut out, &Summary(table))?;
             return output::finish(out, true);
         }
-        let (bounds, bits) = (info.bounds(), info.header().encoding.bits);
+        let bounds = info.bounds();
         let origin = match info.header().game.origin() {
             Origin::BuiltIn => "built in",
             Origin::RuleFile => "from a rule file",
@@ -39,15 +42,13 @@ impl Args {
         };
         let piles = info.order().in_words();
         writeln!(out, "game       {} ({origin}; {piles})", info.game())?;
+        info.game_version()
+            .iter()
+            .try_for_each(|version| writeln!(out, "version    {}", printable(version)))?;
         writeln!(out, "play       {}", info.play())?;
-        let (metric, domain) = (info.metric(), info.domain());
-        match info.header().storage {
-            Storage::Plain => writeln!(out, "metric     {metric}, in {bits}-bit cells")?,
-            Storage::Blocks => {
-                writeln!(out, "metric     {metric}, in compressed blocks of {bits}-bit cells")?
-            }
-            Storage::Diagram => writeln!(out, "metric     {metric}, compressed as a diagram")?,
-        }
+        let (metric, domain) = (info.metric().in_words(info.play()), info.domain());
+        let storage = table.storage_in_words();
+        writeln!(out, "metric     {metric}, {storage}")?;
         let most = counted(bounds.piles().into(), "pile");
         writeln!(out, "box        {bounds}: at most {most} of at most {}", bounds.height())?;
         domain.total().map_or(Ok(()), |total| writeln!(out, "total      at most {total}"))?;

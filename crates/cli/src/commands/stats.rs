@@ -1,19 +1,19 @@
 //! `heapbase stats`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::Path;
 
 use heapbase_core::game::Period;
 use heapbase_core::text::{grouped, spaced};
 use heapbase_lookup::internal::Summary;
-use heapbase_lookup::{Count, Game, Info, Metric, Outcome, Rules, Table};
+use heapbase_lookup::{Count, Game, Info, Metric, Outcome, Table};
 use heapbase_stats::{Class, Losses, Survey};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::output::{self, Status, note};
 use crate::progress::Task;
-use crate::source::open_table;
+use crate::source::SourceArgs;
 
 /// In text, a longer list of counts is shown in ranges.
 const ROWS: usize = 32;
@@ -22,11 +22,11 @@ const BAR_WIDTH: f64 = 40.0;
 /// Count a table's wins and losses, and survey its values
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  heapbase stats tablebases/waldo-10x10-misere-margin.hbt\n  heapbase stats nim.hbt --json"
+    after_help = "Examples:\n  heapbase stats waldo\n  heapbase stats games/queens.game --play misere\n  heapbase stats nim.hbt --json"
 )]
 pub struct Args {
-    /// A table file
-    file: PathBuf,
+    #[command(flatten)]
+    source: SourceArgs,
 
     /// Print one JSON object, with a count for every total and every value
     #[arg(long)]
@@ -34,25 +34,26 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, _dir: &std::path::Path) -> Status {
-        let table = open_table(&self.file)?;
+    pub fn run(self, dir: &Path) -> Status {
+        let source = self.source.open(dir)?;
+        let table = source.largest_table()?;
         let (task, mut out) = (Task::new("counting"), output::stdout());
         let progress = &|share| task.advance_to(share);
-        let (losses, survey) = if table.info().metric() == Metric::Outcome {
-            (Losses::of(&table, progress)?, Survey::default())
+        let (losses, survey) = if !table.info().metric().has_amount() {
+            (Losses::of(table, progress)?, Survey::default())
         } else {
-            let mut survey = Survey::with_progress(&table, progress)?;
+            let mut survey = Survey::with_progress(table, progress)?;
             (Losses::read(std::mem::take(&mut survey.losses_by_total)), survey)
         };
         drop(task);
         let (period, caveat) =
             (table.period()?, caveat(table.info(), &losses).filter(|_| !table.is_sequence()));
         if self.json {
-            output::json_line(&mut out, &Report::new(&table, &losses, &survey, period))?;
+            output::json_line(&mut out, &Report::new(table, &losses, &survey, period))?;
             out.flush()?;
             caveat.iter().for_each(|caveat| note!("note: in losses_by_total, {caveat}"));
         } else {
-            write_text(&mut out, &table, &losses, &survey, period)?;
+            write_text(&mut out, table, &losses, &survey, period)?;
             caveat.iter().try_for_each(|caveat| writeln!(out, "  ({caveat})"))?;
         }
         output::finish(out, true)
@@ -75,8 +76,7 @@ fn caveat(info: &Info, losses: &Losses) -> Option<String> {
 
 /// The greatest total of which the table holds every position.
 pub fn whole_totals(info: &Info) -> u32 {
-    let (domain, game) = (info.domain(), &info.header().game);
-    let rules = game.rules.as_ref().and_then(|text| Rules::stored(&game.name, text).ok());
+    let (domain, rules) = (info.domain(), info.header().game.parsed_rules());
     let most_piles = rules.map_or(info.built_in().and_then(Game::max_piles), |rules| rules.max_piles());
     let mut caps = domain.caps();
     if !info.order().has_places() && most_piles != Some(caps.len() as u32) {
@@ -171,7 +171,8 @@ fn write_text(
     survey: &Survey,
     period: Option<Period>,
 ) -> io::Result<()> {
-    let (info, metric, positions) = (table.info(), table.info().metric(), table.info().exact_positions());
+    let (info, positions) = (table.info(), table.info().exact_positions());
+    let metric = info.metric().in_words(info.play());
     let share = |count: &Count| format!("{} ({:.2}%)", count.grouped(), 100.0 * count.share_of(&positions));
     writeln!(out, "{info}\n\npositions  {}", positions.grouped())?;
     writeln!(out, "wins       {}", share(&(positions.clone() - &losses.all)))?;

@@ -48,6 +48,14 @@ pub trait Game: Send + Sync {
         String::new()
     }
 
+    /// Any text of up to 64 KiB that you change whenever you edit the moves, such as "2" or their source code.
+    ///
+    /// Generation keeps a table of the game, or carries on from a checkpoint, only if that has the same version.
+    /// With no version, nothing shows that the moves are still the same, so every run solves the table again.
+    fn version(&self) -> Option<String> {
+        None
+    }
+
     /// Whether the order of the piles matters.
     fn order(&self) -> Order;
 
@@ -138,6 +146,12 @@ pub trait Game: Send + Sync {
     fn rule_text(&self) -> Option<Cow<'_, str>> {
         None
     }
+
+    /// The path of the rule file that the game was read from.
+    #[doc(hidden)]
+    fn rule_file(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// The methods of [`Game`], but for `facts`, as those of the game that `$inner` gives.
@@ -146,6 +160,7 @@ macro_rules! forward_game {
         forward_game!($self => $inner;
             name() -> &str;
             parameters() -> String;
+            version() -> Option<String>;
             order() -> $crate::value::Order;
             moves(position: &[u32], sink: &mut $crate::game::Sink) -> ();
             default_play() -> $crate::value::Play;
@@ -159,6 +174,7 @@ macro_rules! forward_game {
             blame(position: &[u32], child: &[u32]) -> Option<String>;
             take_and_break() -> Option<$crate::game::TakeAndBreak>;
             rule_text() -> Option<std::borrow::Cow<'_, str>>;
+            rule_file() -> Option<&str>;
         );
     };
     ($self:ident => $inner:expr; $($method:ident($($argument:ident: $type:ty),*) -> $result:ty;)+) => {$(

@@ -8,11 +8,19 @@ use super::definition::Game;
 use crate::domain::{Index, Ranking, mix};
 use crate::value::Order;
 
-/// The sample has this many of the first positions, and as many from the rest of the box.
+/// The sample has this many of the first positions, and as many from the rest of the table.
 const HALF_SAMPLE: u64 = 4096;
 
-/// The digest of the children of a fixed sample of the box, whatever order they are given in.
-pub fn fingerprint(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
+/// The digest of the children of a fixed sample of the positions, whatever order they are given in.
+pub fn fingerprint(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach>> {
+    match ranking.as_box().filter(|_| !game.splits()) {
+        Some(index) => digest_of_ranks(game, index),
+        None => digest_of_piles(game, ranking),
+    }
+}
+
+/// In a box of a game that does not split, a child is known by its rank.
+fn digest_of_ranks(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
     let mut ranker = ChildRanker::new(index, game.order());
     let mut digest = 0;
     let mut children = Vec::new();
@@ -30,12 +38,8 @@ pub fn fingerprint(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
     Ok(digest)
 }
 
-/// The fingerprint in any domain. Outside a box of a game that does not split, a child is known by
-/// its piles, since it need have no rank.
-pub fn fingerprint_in(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach>> {
-    if let Some(index) = ranking.as_box().filter(|_| !game.splits()) {
-        return fingerprint(game, index);
-    }
+/// Elsewhere a child is known by its piles, since it need have no rank.
+fn digest_of_piles(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach>> {
     let (mut digest, mut children, order) = (0, Vec::new(), game.order());
     let name = |(place, &pile): (u64, &u32)| match pile {
         0 => 0,

@@ -19,6 +19,6 @@ pub use contract::{Breach, Cause, Contract};
 pub use definition::{Game, Sink};
 pub use describe::{describe_move, takes};
 pub use facts::{Facts, Fault, Form, Length, Origin, Theorem};
-pub use fingerprint::{fingerprint, fingerprint_in};
+pub use fingerprint::fingerprint;
 pub use period::Period;
 pub use take_and_break::TakeAndBreak;

@@ -7,7 +7,7 @@ use super::job::Job;
 use super::output::Output;
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::store::{self, Partial};
+use crate::store::{self, Existing, Partial};
 use crate::{Table, memory};
 
 /// Compresses a table, which is then probed in place like any other.
@@ -93,7 +93,7 @@ impl Compressor {
         if !self.force {
             store::refuse_other_run(&path, header)?;
             if !in_place {
-                store::inspect(&path, header, observer)?;
+                refuse_other_table(&path, &table, observer)?;
             }
         }
         if in_place {
@@ -104,6 +104,16 @@ impl Compressor {
         let job = Job { table: &table, pool: &pool, memory: self.memory.unwrap_or_else(memory::available) };
         let bytes = job.run(Output::new(partial, header)?, in_place, observer)?;
         Ok(Compressed { path, bytes, original_bytes: table.info().bytes() })
+    }
+}
+
+/// Fails unless the file at `path`, if there is one, is a copy of `table`.
+fn refuse_other_table(path: &Path, table: &Table, observer: &mut Observer) -> Result<(), Error> {
+    let header = table.info().header();
+    match store::inspect(path, header, observer)? {
+        Existing::Nothing | Existing::Intact | Existing::Replaceable(_) => Ok(()),
+        Existing::Unvouched(_) if store::has_same_values(path, table) => Ok(()),
+        Existing::Unvouched(_) | Existing::OtherRules(_) => Err(store::of_other_rules(path, header)),
     }
 }
 

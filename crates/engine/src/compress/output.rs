@@ -4,8 +4,7 @@ use heapbase_lookup::internal::{BLOCK_BYTES, Header, Storage};
 
 use crate::Table;
 use crate::error::Error;
-use crate::store::checkpoint::Checkpoint;
-use crate::store::{Partial, write_at};
+use crate::store::Partial;
 
 pub struct Output {
     partial: Partial,
@@ -17,9 +16,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(partial: Partial, header: &Header) -> Result<Self, Error> {
-        Checkpoint::remove(&partial.checkpoint);
-        partial.file.set_len(0).map_err(Error::io("write", &partial.path))?;
+    pub fn new(mut partial: Partial, header: &Header) -> Result<Self, Error> {
+        partial.restart()?;
         Ok(Self { partial, header: header.clone(), checksums: Vec::new(), pending: Vec::new() })
     }
 
@@ -32,7 +30,7 @@ impl Output {
         for part in bytes.chunks(1 << 22) {
             self.pending.extend(part);
             let whole = &self.pending[..self.pending.len() / BLOCK_BYTES * BLOCK_BYTES];
-            self.write(whole, self.header.layout.cells_offset + self.written())?;
+            self.partial.write_at(whole, self.header.layout.cells_offset + self.written())?;
             self.checksums
                 .extend(whole.chunks(BLOCK_BYTES).flat_map(|block| crc32c::crc32c(block).to_le_bytes()));
             self.pending.drain(..whole.len());
@@ -53,17 +51,13 @@ impl Output {
     ) -> Result<u64, Error> {
         let header = self.header.clone().stored_as(storage, self.length());
         self.append(&vec![0; self.pending.len().next_multiple_of(BLOCK_BYTES) - self.pending.len()])?;
-        self.write(&self.checksums, header.layout.checksums_offset)?;
-        self.write(&header.encode(), 0)?;
+        self.partial.write_at(&self.checksums, header.layout.checksums_offset)?;
+        self.partial.write_at(&header.encode(), 0)?;
         approve(&Table::open(&self.partial.path)?)?;
         self.partial.finish(&header).map(|()| header.layout.file_bytes)
     }
 
     fn written(&self) -> u64 {
         (self.checksums.len() / 4 * BLOCK_BYTES) as u64
-    }
-
-    fn write(&self, bytes: &[u8], offset: u64) -> Result<(), Error> {
-        write_at(&self.partial.file, bytes, offset).map_err(Error::io("write", &self.partial.path))
     }
 }

@@ -14,22 +14,22 @@ use crate::event::{Event, Observer};
 use crate::kernels::{Kernel, Recipe, Stages};
 use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::store::checkpoint::Ledger;
+use crate::store::Checksums;
 use crate::store::{Partial, Prefix, Writer, cache};
 
-/// Writes the cells that `ledger` lacks, and gives it back with all entered.
+/// Writes the cells that `checksums` lacks, and gives it back with all entered.
 pub fn solve(
     plan: &Plan,
     recipe: &dyn Recipe,
     partial: &Partial,
-    ledger: Ledger,
+    checksums: Checksums,
     observer: &mut Observer,
-) -> Result<Ledger, Error> {
+) -> Result<Checksums, Error> {
     let (pool, stages) = (plan.pool()?, recipe.stages());
     let mut kernel = pool.install(|| recipe.build())?;
     let prefix = Prefix::new(partial, &plan.header.layout)?;
     std::thread::scope(|scope| {
-        let mut writer = Writer::new(scope, plan, partial, ledger, stages.bytes(plan))?;
+        let mut writer = Writer::new(scope, plan, partial, checksums, stages.bytes(plan))?;
         let mut run =
             Run { plan, pool: &pool, kernel: &mut *kernel, prefix: &prefix, file: &partial.file, stages };
         let solved = run.replay(&writer, observer).and_then(|()| run.solve(&mut writer, observer));

@@ -77,20 +77,23 @@ impl<'a> Generator<'a> {
 
     /// Puts the table in this folder, under its standard name. A missing folder is made.
     ///
-    /// Other tables there of the same user's game, from before its rules were edited, are renamed
-    /// to end in `.old1`.
+    /// Tables there of the same user's game, from before its rules were edited, are renamed
+    /// to end in `.old1`. Those of another rule file with the same name stay.
     pub fn folder(self, folder: impl AsRef<Path>) -> Self {
         Self { target: Target::Folder(folder.as_ref().to_owned()), ..self }
     }
 
-    /// Puts the table in this file.
+    /// Puts the table in this file. A table of other rules is replaced only by [force](Generator::force).
     pub fn output(self, file: impl AsRef<Path>) -> Self {
         Self { target: Target::File(file.as_ref().to_owned()), ..self }
     }
 
     /// Whether to start afresh and replace whatever file has the name. Otherwise a matching table
     /// is kept if it is intact and replaced if it is damaged, and any other file is an error, as is an
-    /// interrupted run of another request.
+    /// interrupted run of another request or of other rules.
+    ///
+    /// The table of a program's game matches only by its [version](Game::version). Without one it is solved again,
+    /// and an old table whose values differ is renamed to end in `.old1`.
     ///
     /// To carry on an interrupted forced run, repeat it without this.
     pub fn force(self, force: bool) -> Self {

@@ -8,4 +8,5 @@ pub mod estimate;
 mod forecast;
 pub mod generator;
 pub mod planning;
+mod replacing;
 mod steps;

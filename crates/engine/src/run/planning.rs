@@ -5,7 +5,7 @@ use std::path::Path;
 use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES, Ranking, Scheme};
 use heapbase_core::game::Length;
 use heapbase_core::value::Encoding;
-use heapbase_lookup::internal::{Header, Identity, Storage, file_name};
+use heapbase_lookup::internal::{Header, Identity, file_name};
 
 use super::as_diagram;
 use super::generator::{Generator, Target};
@@ -97,7 +97,7 @@ impl Plan {
             _ => index.positions() - 1,
         };
         let mut encoding = Encoding::narrowest(metric, play, total, moves);
-        if metric != Metric::Outcome {
+        if metric.has_amount() {
             encoding.bits = encoding.bits.max(tuning.bits.unwrap_or(0));
         }
         let header = Header::plain(game, domain, encoding, index.positions());
@@ -114,14 +114,15 @@ impl<I> Plan<I> {
     pub fn check_room(&self, demand: Demand) -> Result<(), Error> {
         let (file_bytes, room) = (self.header.layout.file_bytes, store::disk_room(&self.path)?);
         // A diagram outgrows the memory long before the disk.
-        if self.header.storage == Storage::Diagram {
+        if self.header.is_compressed() {
             self.check_memory(demand.memory, "working memory")?;
         }
-        self.within(file_bytes, room.bytes, "disk space").map_err(|error| match self.header.storage {
-            Storage::Plain if as_diagram::is_possible(&self.header) => {
+        self.within(file_bytes, room.bytes, "disk space").map_err(|error| {
+            if !self.header.is_compressed() && as_diagram::is_possible(&self.header) {
                 Error::TooLarge { reason: format!("{error}; with --compress it needs next to none") }
+            } else {
+                error
             }
-            _ => error,
         })?;
         self.check_memory(demand.memory, "working memory")?;
         if room.in_memory {

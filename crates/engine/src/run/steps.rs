@@ -3,49 +3,49 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use heapbase_core::game::{Origin, fingerprint_in};
+use heapbase_core::game::{Origin, fingerprint};
 use heapbase_lookup::Count;
 
 use super::as_diagram;
 use super::audit::audit;
 use super::driver;
 use super::forecast::Forecast;
-use super::generator::{Generated, Generator, Target};
+use super::generator::{Generated, Generator};
 use super::planning::Demand;
+use super::replacing::Claim;
 use crate::compress::Compressor;
 use crate::diagram::Cost;
 use crate::error::Error;
 use crate::event::{Event, Observer};
 use crate::kernels::Recipe;
 use crate::plan::Plan;
-use crate::store::checkpoint::{Ledger, Stamp};
-use crate::store::{self, Existing, Partial};
+use crate::store::{self, Checksums, Partial};
 
 /// Who solves the cells.
 pub trait Crew {
     /// What that takes of this process.
     fn demand(&self, plan: &Plan, recipe: &dyn Recipe) -> Demand;
 
-    /// The ledger of the first so many blocks that an earlier run wrote.
+    /// The checksums of the first so many blocks that an earlier run wrote.
     fn read_back(
         &mut self,
         plan: &Plan,
         partial: &Partial,
         blocks: u64,
         observer: &mut Observer,
-    ) -> Result<Ledger, Error> {
+    ) -> Result<Checksums, Error> {
         partial.read_back(&plan.header.layout, blocks, observer)
     }
 
-    /// Writes the cells that `ledger` lacks, and gives it back with all entered.
+    /// Writes the cells that `checksums` does not cover yet, and gives the checksums of all.
     fn solve(
         &mut self,
         plan: &Plan,
         recipe: &dyn Recipe,
         partial: &mut Partial,
-        ledger: Ledger,
+        checksums: Checksums,
         observer: &mut Observer,
-    ) -> Result<Ledger, Error>;
+    ) -> Result<Checksums, Error>;
 }
 
 /// This process's threads.
@@ -61,10 +61,10 @@ impl Crew for Alone {
         plan: &Plan,
         recipe: &dyn Recipe,
         partial: &mut Partial,
-        ledger: Ledger,
+        checksums: Checksums,
         observer: &mut Observer,
-    ) -> Result<Ledger, Error> {
-        driver::solve(plan, recipe, partial, ledger, observer)
+    ) -> Result<Checksums, Error> {
+        driver::solve(plan, recipe, partial, checksums, observer)
     }
 }
 
@@ -75,7 +75,8 @@ impl Generator<'_> {
     }
 
     /// The same, telling `observer` of each step, on the calling thread. If it breaks, the run
-    /// saves a checkpoint and ends with [`Error::Interrupted`].
+    /// saves a checkpoint and ends with [`Error::Interrupted`]. A program's game needs a
+    /// [version](crate::Game::version) for that checkpoint.
     pub fn run_with(
         &self,
         mut observer: impl FnMut(Event<'_>) -> ControlFlow<()>,
@@ -98,7 +99,7 @@ impl Generator<'_> {
     fn run_as_diagram(&self, plan: Plan<Cost>, observer: &mut Observer) -> Result<Generated, Error> {
         self.check_first(&plan, plan.index.into())?;
         let solved = match self.claim(&plan, plan.index.into(), observer)? {
-            Some(partial) => as_diagram::solve(&plan, partial, observer).map(|()| plan.positions())?,
+            Some(claim) => as_diagram::solve(&plan, claim.partial, observer).map(|()| plan.positions())?,
             None => 0,
         };
         let bounds = plan.header.bounds();
@@ -108,9 +109,7 @@ impl Generator<'_> {
     fn run_plain(&self, crew: &mut dyn Crew, observer: &mut Observer) -> Result<Generated, Error> {
         let mut plan = Plan::new(self)?;
         let solved = self.generate(&mut plan, crew, observer)?;
-        if let (Target::Folder(folder), None) = (&self.target, &plan.header.game.built_in) {
-            store::set_aside_stale(&plan, self.game, folder, observer)?;
-        }
+        self.tidy_after(&plan, observer)?;
         Ok(Generated { positions: plan.positions().into(), path: plan.path, solved })
     }
 
@@ -120,12 +119,12 @@ impl Generator<'_> {
         let demand = crew.demand(plan, &*recipe);
         self.check_first(plan, demand)?;
         if plan.header.game.origin() == Origin::Program {
-            let digest = fingerprint_in(self.game, &plan.index)
+            let digest = fingerprint(self.game, &plan.index)
                 .map_err(|breach| Error::breach(breach.explained(self.game, &plan.header.domain)))?;
             plan.header.game.fingerprint = digest;
         }
         match self.claim(plan, demand, observer)? {
-            Some(partial) => self.solve(plan, &*recipe, crew, partial, observer),
+            Some(claim) => self.solve(plan, &*recipe, crew, claim, observer),
             None => Ok(0),
         }
     }
@@ -136,49 +135,13 @@ impl Generator<'_> {
         if plan.path.exists() && !self.force { Ok(()) } else { plan.check_room(demand) }
     }
 
-    /// The right to write the table; `None` if it is already there.
-    fn claim<I>(
-        &self,
-        plan: &Plan<I>,
-        demand: Demand,
-        observer: &mut Observer,
-    ) -> Result<Option<Partial>, Error> {
-        // Looking before taking the lock lets a read-only folder keep its table.
-        let mut stale = None;
-        if plan.path.exists() && !self.force {
-            let stamp = Stamp::of(&plan.path);
-            match store::inspect(&plan.path, &plan.header, observer)? {
-                Existing::Intact => return Ok(None),
-                Existing::Stale(reason) => stale = Some((stamp, reason)),
-                Existing::Nothing => {}
-            }
-            plan.check_room(demand)?;
-        }
-
-        let partial = Partial::lock(&plan.path, observer)?;
-        let existing = match stale {
-            Some((stamp, reason)) if stamp == partial.replaces => Existing::Stale(reason),
-            _ if self.force => Existing::Nothing,
-            _ => store::inspect(&plan.path, &plan.header, observer)?,
-        };
-        match existing {
-            Existing::Nothing => {}
-            Existing::Intact => return Ok(None),
-            Existing::Stale(reason) => observer.tell(Event::Discarded { reason: &reason })?,
-        }
-        if !self.force {
-            store::refuse_other_run(&plan.path, &plan.header)?;
-        }
-        Ok(Some(partial))
-    }
-
     /// Solves what is left of the table and puts it under its name. Gives the positions solved.
     fn solve(
         &self,
         plan: &Plan,
         recipe: &dyn Recipe,
         crew: &mut dyn Crew,
-        mut partial: Partial,
+        mut claim: Claim,
         observer: &mut Observer,
     ) -> Result<u64, Error> {
         let (started, layout) = (Instant::now(), plan.header.layout);
@@ -190,8 +153,9 @@ impl Generator<'_> {
         let mut read_back = |partial: &Partial, blocks, observer: &mut Observer| {
             crew.read_back(plan, partial, blocks, observer)
         };
-        let ledger = partial.prepare(&plan.header, self.force, &mut read_back, observer)?;
-        let resumed = ledger.mark.solved;
+        let partial = &mut claim.partial;
+        let checksums = partial.prepare(&plan.header, self.force, &mut read_back, observer)?;
+        let resumed = checksums.mark.solved;
         if resumed > 0 {
             observer.tell(Event::Resumed { solved: resumed })?;
         }
@@ -200,16 +164,18 @@ impl Generator<'_> {
             (observer.0)(event)?;
             forecast.after(event).map_or(ControlFlow::Continue(()), &mut observer.0)
         };
-        let solved = crew.solve(plan, recipe, &mut partial, ledger, &mut Observer(&mut tell));
-        let sealed = solved.and_then(|ledger| partial.seal(&layout, ledger));
+        let solved = crew.solve(plan, recipe, partial, checksums, &mut Observer(&mut tell));
+        let sealed = solved.and_then(|checksums| partial.seal(&layout, checksums));
         match sealed.and_then(|()| audit(plan, self.game, &partial.path, started.elapsed())) {
-            Ok(()) => partial.finish(&plan.header).map(|()| layout.positions - resumed),
-            // There is nothing worth carrying on from.
-            Err(error @ (Error::BrokenRules { .. } | Error::Miscomputed { .. })) => {
-                partial.discard();
+            Ok(()) => claim.finish(plan, observer).map(|()| layout.positions - resumed),
+            Err(error) => {
+                // No later run would carry on from cells that are wrong, or whose game it cannot recognise.
+                let is_wrong = matches!(error, Error::BrokenRules { .. } | Error::Miscomputed { .. });
+                if is_wrong || !plan.header.game.is_recognisable() {
+                    claim.partial.discard();
+                }
                 Err(error)
             }
-            Err(error) => Err(error),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use heapbase_lookup::internal::MAX_HEADER_BYTES;
+use heapbase_lookup::internal::{Header, Likeness, MAX_HEADER_BYTES};
 use serde::{Deserialize, Serialize};
 
 use super::disk;
@@ -36,12 +36,12 @@ pub struct Mark {
 /// They belong at the far end of the file, and are written last: NTFS would first fill all before
 /// them with zeros.
 #[derive(Debug, Default)]
-pub struct Ledger {
+pub struct Checksums {
     pub mark: Mark,
     pub checksums: Vec<[u8; 4]>,
 }
 
-impl Ledger {
+impl Checksums {
     /// Adds the checksums of the next blocks.
     pub fn enter(&mut self, checksums: &[[u8; 4]]) {
         self.mark.digest = crc32c::crc32c_append(self.mark.digest, checksums.as_flattened());
@@ -90,6 +90,19 @@ impl Checkpoint {
             body.strip_prefix(MAGIC).filter(|_| crc32c::crc32c(body) == u32::from_le_bytes(*checksum))?;
         let (checkpoint, length) = bincode::serde::decode_from_slice(record, config()).ok()?;
         (length == record.len()).then_some(checkpoint)
+    }
+
+    /// Fails, with the reason, unless the cells are known to be those of the `wanted` table. The stored header may
+    /// have other bytes: an earlier format version, or other comments in its rules.
+    pub(crate) fn check_is_of(&self, wanted: &Header) -> Result<(), &'static str> {
+        let stored = Header::decode(&self.header).map_err(|_| "is damaged, or from another release")?;
+        let cells = |header: &Header| (header.domain.clone(), header.encoding, header.storage, header.layout);
+        match stored.likeness(wanted) {
+            Likeness::Same if cells(&stored) == cells(wanted) => Ok(()),
+            Likeness::Same => Err("has another layout of cells"),
+            Likeness::Unknown => Err("is of a game with no version, whose moves may have been edited"),
+            Likeness::Different => Err("is of other rules"),
+        }
     }
 
     /// The file's bytes.

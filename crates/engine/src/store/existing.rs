@@ -4,24 +4,27 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use heapbase_core::game::fingerprint_in;
-use heapbase_lookup::internal::{Header, MAX_HEADER_BYTES, Unreadable};
-use heapbase_lookup::{ErrorKind, Folder};
+use heapbase_core::game::Origin;
+use heapbase_lookup::ErrorKind;
+use heapbase_lookup::internal::{Header, Likeness, MAX_HEADER_BYTES, Unreadable};
 
 use super::checkpoint::{Checkpoint, with_suffix};
 use super::partial::is_being_replaced;
 use crate::event::Observer;
-use crate::plan::Plan;
-use crate::{Error, Event, Game, Table};
+use crate::{Error, Table};
 
-/// A state of the table's name from which a run may go on.
+/// What has the table's name, unless that is something else altogether.
 pub enum Existing {
     /// No file, or one that the run being resumed was allowed to replace.
     Nothing,
     /// The table that was asked for.
     Intact,
-    /// That table, but damaged or from before its rules were edited.
-    Stale(String),
+    /// That table, but damaged or of less use than a new one, as the text says.
+    Replaceable(&'static str),
+    /// The table of a program's game that may have been edited since, as the text says.
+    Unvouched(&'static str),
+    /// The same request, for other rules that have the game's name.
+    OtherRules(Box<Header>),
 }
 
 /// Not even `force` renames a table over a folder or a device.
@@ -35,10 +38,9 @@ pub fn refuse_special_file(path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether two headers are of one request, though its rules may have been edited between them.
+/// Whether two headers ask for the same positions, play and metric under one game's name, whatever its rules.
 fn is_same_request(a: &Header, b: &Header) -> bool {
-    let terms = |header: &Header| (header.domain.clone(), header.encoding.play, header.encoding.metric);
-    terms(a) == terms(b) && a.game.label() == b.game.label() && a.game.built_in == b.game.built_in
+    request(a) == request(b) && a.game.built_in == b.game.built_in
 }
 
 /// `nim 3x30 misere margin`.
@@ -46,26 +48,35 @@ fn request(header: &Header) -> String {
     format!("{} {} {} {}", header.game.label(), header.domain, header.encoding.play, header.encoding.metric)
 }
 
-/// Fails with [`Error::Occupied`] if an interrupted run of another request was to write `path`.
+/// The error for a file that holds the `found` table, which has the game's name but other rules.
+pub fn of_other_rules(path: &Path, found: &Header) -> Error {
+    let reason = format!("holds a table of other rules that are also named {}", found.game.label());
+    Error::Occupied { path: path.to_owned(), reason }
+}
+
+/// Fails with [`Error::Occupied`] if an interrupted run of another request or game was to write `path`, and can
+/// be carried on.
 pub fn refuse_other_run(path: &Path, wanted: &Header) -> Result<(), Error> {
     let partial = with_suffix(path, ".partial");
     let saved = Checkpoint::load(&with_suffix(path, ".checkpoint")).ok().flatten();
     let Some(saved) = saved.filter(|_| partial.exists()) else { return Ok(()) };
-    match Header::decode(&saved.header) {
-        Ok(other) if !is_same_request(&other, wanted) => {
-            let (percent, other) =
-                (100.0 * saved.mark.solved as f64 / other.layout.positions as f64, request(&other));
-            let reason = format!(
-                "is an interrupted run of another table, {other}, with {percent:.1}% solved; it is kept, and its own \
-                 request carries on from there"
-            );
-            Err(Error::Occupied { path: partial, reason })
-        }
-        _ => Ok(()),
-    }
+    let Some(other) = Header::decode(&saved.header).ok().filter(|other| other.game.is_recognisable()) else {
+        return Ok(());
+    };
+    let what = match other.likeness(wanted) {
+        _ if !is_same_request(&other, wanted) => format!("another table, {}", request(&other)),
+        Likeness::Same => return Ok(()),
+        Likeness::Different => format!("other rules that are also named {}", other.game.label()),
+        Likeness::Unknown => format!("a version of {}, and this request gives none", other.game.label()),
+    };
+    let percent = 100.0 * saved.mark.solved as f64 / other.layout.positions as f64;
+    let reason = format!(
+        "is an interrupted run of {what}, with {percent:.1}% solved; it is kept, and its own request carries on from there"
+    );
+    Err(Error::Occupied { path: partial, reason })
 }
 
-/// Fails with [`Error::Occupied`] if the file is anything but the table that was asked for.
+/// Looks at the file at `path`. Fails with [`Error::Occupied`] unless that is a table of the `wanted` request.
 pub fn inspect(path: &Path, wanted: &Header, observer: &mut Observer) -> Result<Existing, Error> {
     if is_being_replaced(path, wanted) {
         return Ok(Existing::Nothing);
@@ -75,66 +86,53 @@ pub fn inspect(path: &Path, wanted: &Header, observer: &mut Observer) -> Result<
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Existing::Nothing),
         read => read.map_err(Error::io("read", path))?,
     };
-    let stale = |why: &str| Ok(Existing::Stale(format!("{} {why}; generating it again", path.display())));
     let occupied = |reason: String| Err(Error::Occupied { path: path.to_owned(), reason });
     let found = match Header::decode(&start) {
         Ok(found) => found,
         Err(Unreadable::Damaged(Some(found))) => *found,
         Err(Unreadable::Damaged(None)) if wanted.encode().starts_with(&start) => {
-            return stale(if start.is_empty() { "is empty" } else { "is cut short" });
+            return Ok(Existing::Replaceable(if start.is_empty() { "is empty" } else { "is cut short" }));
         }
         Err(Unreadable::Damaged(None)) => return occupied("is too damaged to tell what it was".to_owned()),
         Err(Unreadable::NotATable) => return occupied("is not a heapbase table".to_owned()),
         Err(Unreadable::Unsupported(what)) => return occupied(what),
     };
-    if !is_same_request(&found, wanted) {
-        return occupied(format!("holds another table, {}", request(&found)));
+    // A program states these itself. For any other game the flags come from an analysis, which may have improved.
+    let stated = |header: &Header| (header.game.default_play, header.game.splits, header.game.heapwise);
+    match found.likeness(wanted) {
+        _ if !is_same_request(&found, wanted) => {
+            occupied(format!("holds another table, {}", request(&found)))
+        }
+        Likeness::Different => Ok(Existing::OtherRules(Box::new(found))),
+        Likeness::Unknown => {
+            Ok(Existing::Unvouched("only a matching version shows that a game's moves are unchanged"))
+        }
+        Likeness::Same if found.game.origin() == Origin::Program && stated(&found) != stated(wanted) => {
+            Ok(Existing::Unvouched("the game has been edited under the same version"))
+        }
+        Likeness::Same if wanted.answers_sums() && !found.answers_sums() => {
+            Ok(Existing::Replaceable("was made when its single heaps were not known to answer sums"))
+        }
+        Likeness::Same => read_through(path, observer),
     }
-    if found.game != wanted.game {
-        return stale("was made before the rules were edited");
-    }
+}
+
+/// Whether the file at `path`, which has the header that was asked for, is intact.
+fn read_through(path: &Path, observer: &mut Observer) -> Result<Existing, Error> {
+    let damaged = Ok(Existing::Replaceable("is damaged"));
     let table = match Table::open(path) {
         Ok(table) => table,
-        Err(error) => match error.io_kind() {
-            Some(kind) => return Err(Error::io("read", path)(kind.into())),
-            None => return stale("is damaged"),
-        },
+        Err(error) => {
+            return error.io_kind().map_or(damaged, |kind| Err(Error::io("read", path)(kind.into())));
+        }
     };
     match observer.check(&table) {
-        Err(Error::Lookup(error)) if error.kind() == ErrorKind::Damaged => stale("is damaged"),
+        Err(Error::Lookup(error)) if error.kind() == ErrorKind::Damaged => damaged,
         checked => checked.map(|()| Existing::Intact),
     }
 }
 
-/// Renames the folder's other tables of a user's game that were made before its rules were edited,
-/// so that a lookup by name cannot answer from them.
-pub fn set_aside_stale(
-    plan: &Plan,
-    game: &dyn Game,
-    folder: &Path,
-    observer: &mut Observer,
-) -> Result<(), Error> {
-    let current = &plan.header.game;
-    let is_stale = |table: &&Table| {
-        let stored = &table.info().header().game;
-        let allowed = game.max_piles().is_none_or(|most| table.info().bounds().piles() <= most);
-        stored.built_in.is_none()
-            && stored.label() == current.label()
-            && !(allowed
-                && (stored.order, &stored.rules) == (current.order, &current.rules)
-                && (stored.rules.is_some() || fingerprint_in(game, table.index()) == Ok(stored.fingerprint)))
-    };
-    let Ok(tables) = Folder::open(folder) else { return Ok(()) };
-    for path in tables.tables().filter(is_stale).filter_map(Table::path) {
-        let names = (1..).map(|number| with_suffix(path, &format!(".old{number}")));
-        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        std::fs::rename(path, &aside).map_err(Error::io("set aside the outdated table", path))?;
-        let reason = format!(
-            "{} was made before the rules were edited; it is now {}",
-            path.display(),
-            aside.display()
-        );
-        observer.tell(Event::Discarded { reason: &reason })?;
-    }
-    Ok(())
+/// Whether the file at `path`, a table of the same request as `table`, can be read and has every value of `table`.
+pub fn has_same_values(path: &Path, table: &Table) -> bool {
+    Table::open(path).and_then(|other| table.contradicts(&other, u64::MAX)).is_ok_and(|differs| !differs)
 }

@@ -5,6 +5,7 @@ pub mod checkpoint;
 pub mod checksums;
 mod disk;
 mod existing;
+pub mod outdated;
 mod owner;
 mod partial;
 mod positional;
@@ -14,9 +15,11 @@ mod space;
 mod syncer;
 mod writer;
 
-pub use checkpoint::Ledger as Checksums;
+pub use checkpoint::Checksums;
 pub use disk::sync;
-pub use existing::{Existing, inspect, refuse_other_run, refuse_special_file, set_aside_stale};
+pub use existing::{
+    Existing, has_same_values, inspect, of_other_rules, refuse_other_run, refuse_special_file,
+};
 pub use partial::Partial;
 pub use positional::{read_at, write_at};
 pub use prefix::Prefix;

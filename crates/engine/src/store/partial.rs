@@ -18,7 +18,7 @@ use crate::event::Observer;
 /// Whether an unfinished run of this request was allowed to replace the very file at `table`.
 pub fn is_being_replaced(table: &Path, header: &Header) -> bool {
     let checkpoint = Checkpoint::load(&with_suffix(table, ".checkpoint")).ok().flatten();
-    checkpoint.is_some_and(|saved| saved.header == header.encode() && saved.replaces == Stamp::of(table))
+    checkpoint.is_some_and(|saved| saved.check_is_of(header).is_ok() && saved.replaces == Stamp::of(table))
 }
 
 /// The right to write one table. Dropping it removes the unfinished file, unless there is a checkpoint to

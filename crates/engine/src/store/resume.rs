@@ -43,12 +43,13 @@ impl Partial {
         observer: &mut Observer,
     ) -> Result<Result<Checksums, &'static str>, Error> {
         let loaded = Checkpoint::load(&self.checkpoint).map_err(Error::io("read", &self.checkpoint))?;
-        let Some(Checkpoint { header: wanted, mark, .. }) = loaded else {
+        let Some(checkpoint) = loaded else {
             return Ok(Err("is damaged, or from another release"));
         };
-        if wanted != header.encode() {
-            return Ok(Err("is of other rules"));
+        if let Err(fault) = checkpoint.check_is_of(header) {
+            return Ok(Err(fault));
         }
+        let mark = checkpoint.mark;
         let (layout, bits) = (header.layout, u64::from(header.encoding.bits));
         let whole = mark.solved.min(layout.positions) * bits / (8 * BLOCK_BYTES as u64);
         if mark.solved > layout.positions

@@ -1,11 +1,15 @@
 //! What a table's header says.
 
 use heapbase_core::domain::Scheme;
+use heapbase_core::game::Origin;
 use heapbase_core::value::Encoding;
 use heapbase_core::{Bounds, Domain, Metric, Play};
 
-use super::identity::Identity;
+use super::identity::{Identity, Likeness};
 use super::layout::Layout;
+
+/// The format version in which every table is written.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// How the blocks hold the values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +42,15 @@ pub struct Header {
     pub encoding: Encoding,
     pub storage: Storage,
     pub layout: Layout,
+    /// The version of the file that the header was read from; else [`FORMAT_VERSION`].
+    pub format_version: u32,
 }
 
 impl Header {
     /// The header of a plain table, of fewer than 2^56 positions.
     pub fn plain(game: Identity, domain: Domain, encoding: Encoding, positions: u64) -> Self {
-        let header =
-            Self { game, domain, encoding, storage: Storage::Plain, layout: Layout::new(positions, 0, 0) };
+        let (storage, layout) = (Storage::Plain, Layout::new(positions, 0, 0));
+        let header = Self { game, domain, encoding, storage, layout, format_version: FORMAT_VERSION };
         header.stored_as(Storage::Plain, (positions * u64::from(encoding.bits)).div_ceil(8))
     }
 
@@ -59,17 +65,37 @@ impl Header {
     /// The header of the same table, when its values take `bytes` in this form.
     #[must_use]
     pub fn stored_as(self, storage: Storage, bytes: u64) -> Self {
-        Self { storage, layout: Layout::new(self.layout.positions, self.annex().len(), bytes), ..self }
+        let layout = Layout::new(self.layout.positions, self.annex().len(), bytes);
+        Self { storage, layout, format_version: FORMAT_VERSION, ..self }
     }
 
     pub fn bounds(&self) -> Bounds {
         self.domain.bounds()
     }
 
-    /// The oldest format version that can hold the table, which is the one that it is written in.
-    pub fn version(&self) -> u32 {
-        let plain_box = self.domain.scheme() == Scheme::Box && self.storage == Storage::Plain;
-        if plain_box && self.game.fits_version_1() { 1 } else { 2 }
+    pub fn is_compressed(&self) -> bool {
+        self.storage != Storage::Plain
+    }
+
+    /// Whether this table and the `other` are of one game.
+    pub fn likeness(&self, other: &Self) -> Likeness {
+        let (ours, theirs) = (&self.game, &other.game);
+        let terms = |game: &Identity| (game.label(), game.origin(), game.order);
+        let same_if = |same| if same { Likeness::Same } else { Likeness::Different };
+        // The sample behind a fingerprint depends on the domain, and its digest on whether heaps split.
+        let same_sample = (&self.domain, ours.splits) == (&other.domain, theirs.splits);
+        match ours.origin() {
+            _ if terms(ours) != terms(theirs) => Likeness::Different,
+            Origin::BuiltIn => Likeness::Same,
+            Origin::RuleFile => {
+                let parse_alike =
+                    || ours.parsed_rules().is_some_and(|rules| Some(rules) == theirs.parsed_rules());
+                same_if(ours.rules == theirs.rules || parse_alike())
+            }
+            Origin::Program if same_sample && ours.fingerprint != theirs.fingerprint => Likeness::Different,
+            Origin::Program if ours.version.is_none() || theirs.version.is_none() => Likeness::Unknown,
+            Origin::Program => same_if(ours.version == theirs.version),
+        }
     }
 
     /// Whether these are the Grundy values of single heaps, whose xor is the value of any position.
@@ -79,9 +105,14 @@ impl Header {
         single && self.game.heapwise && (metric, play) == (Metric::Grundy, Play::Normal)
     }
 
-    /// What is too long for the record: the piles of a ceiling, and then the text of a rule file.
+    /// What is too long for the record: the piles of a ceiling, and then the [text](Header::annex_text).
     pub(super) fn annex(&self) -> Vec<u8> {
         let caps = self.domain.ceiling().unwrap_or_default().iter().flat_map(|cap| cap.to_le_bytes());
-        caps.chain(self.game.rules.as_deref().unwrap_or_default().bytes()).collect()
+        caps.chain(self.annex_text().bytes()).collect()
+    }
+
+    /// A rule file, or the version of a program's game.
+    pub(super) fn annex_text(&self) -> &str {
+        self.game.rules.as_deref().or(self.game.version.as_deref()).unwrap_or_default()
     }
 }

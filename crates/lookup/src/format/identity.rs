@@ -1,10 +1,20 @@
 //! Which game a table is of.
 
 use heapbase_core::game::Origin;
-use heapbase_core::{BuiltIn, Game, Order, Play};
+use heapbase_core::game::rules::MAX_RULE_BYTES;
+use heapbase_core::{BuiltIn, Game, Order, Play, Rules};
 
 const MAX_NAME_BYTES: usize = 64;
 const MAX_PARAMETER_BYTES: usize = 1024;
+
+/// What two headers show of their games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    Same,
+    Different,
+    /// Both are a program's, and nothing tells them apart or vouches that they are one.
+    Unknown,
+}
 
 /// Which game a table is of.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,8 +27,11 @@ pub struct Identity {
     pub built_in: Option<BuiltIn>,
     /// The text of a rule file.
     pub rules: Option<String>,
+    /// The version of a game that a program defines, if the program gives one.
+    pub version: Option<String>,
     /// The digest of the moves of a game that a program defines; else 0.
     pub fingerprint: u64,
+    /// This flag and the next are what was known of the moves when the table was made.
     pub splits: bool,
     pub heapwise: bool,
 }
@@ -33,6 +46,7 @@ impl Identity {
             default_play: game.default_play(),
             built_in: BuiltIn::of(game),
             rules: game.rule_text().filter(|_| game.facts().origin == Origin::RuleFile).map(String::from),
+            version: game.version().filter(|_| game.facts().origin == Origin::Program),
             fingerprint: 0,
             splits: game.splits(),
             heapwise: game.heapwise(),
@@ -47,10 +61,19 @@ impl Identity {
         }
     }
 
-    /// Whether format version 1 can say all of this.
-    pub fn fits_version_1(&self) -> bool {
-        let more = self.built_in.as_ref().map_or(self.heapwise, |game| game.facts().recent);
-        !(more || self.splits || self.order.has_places() || self.rules.is_some())
+    /// The game of a rule file, read as a stored text is.
+    pub fn parsed_rules(&self) -> Option<Rules> {
+        Rules::stored(&self.name, self.rules.as_ref()?).ok()
+    }
+
+    /// Whether both games have a version, and those differ.
+    pub fn has_other_version_than(&self, other: &Self) -> bool {
+        self.version.as_ref().zip(other.version.as_ref()).is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    /// Whether a header says enough to recognise the game again. For a program's game that takes a version.
+    pub fn is_recognisable(&self) -> bool {
+        self.origin() != Origin::Program || self.version.is_some()
     }
 
     /// The name and parameters as they are typed: `subtract:1,3,4`.
@@ -61,12 +84,14 @@ impl Identity {
         }
     }
 
-    /// Why a header cannot hold this name or these parameters, if it cannot.
+    /// Why a header cannot hold this name, these parameters or this version, if it cannot.
     pub fn fault(&self) -> Option<String> {
         if !(1..=MAX_NAME_BYTES).contains(&self.name.len()) || self.name.contains(':') {
             Some(format!("a game's name has 1 to {MAX_NAME_BYTES} bytes, and no colon"))
         } else if self.parameters.len() > MAX_PARAMETER_BYTES {
             Some(format!("a game's parameters have at most {MAX_PARAMETER_BYTES} bytes"))
+        } else if self.version.as_ref().is_some_and(|version| version.len() > MAX_RULE_BYTES) {
+            Some(format!("a game's version has at most {MAX_RULE_BYTES} bytes"))
         } else if self.label().contains(char::is_control) {
             Some("a game's name and parameters have no control characters".to_owned())
         } else {

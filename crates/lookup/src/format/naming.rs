@@ -6,7 +6,7 @@ use std::path::Path;
 use heapbase_core::text::acts_on_terminal;
 use heapbase_core::{Bounds, BuiltIn, Domain, Game, Metric, Play};
 
-use crate::format::header::{Header, Storage};
+use crate::format::header::Header;
 use crate::format::identity::Identity;
 
 /// A table's name in a folder: `nim-3x30-misere-margin.hbt`. It is valid on Windows, and differs
@@ -68,7 +68,7 @@ pub fn generate_command(game: &BuiltIn, domain: impl Into<Domain>, play: Play, m
 pub fn repair_command(header: &Header, path: Option<&Path>) -> Option<String> {
     let game = header.game.built_in.as_ref()?;
     let command = generate_command(game, header.domain.clone(), header.encoding.play, header.encoding.metric);
-    let command = if header.storage == Storage::Plain { command } else { format!("{command} --compress") };
+    let command = if header.is_compressed() { format!("{command} --compress") } else { command };
     Some(match path {
         Some(path) => format!("{command} --output {}", quoted(path)),
         None => command,

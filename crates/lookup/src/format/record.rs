@@ -8,7 +8,7 @@ use heapbase_core::game::rules::MAX_RULE_BYTES;
 use heapbase_core::value::Encoding;
 use heapbase_core::{Bounds, BuiltIn, Domain, Game, Metric, Order, Play};
 
-use super::header::{Header, Storage};
+use super::header::{FORMAT_VERSION, Header, Storage};
 use super::identity::Identity;
 use super::layout::{BLOCK_BYTES, HEADER_BYTES};
 
@@ -16,11 +16,12 @@ use super::layout::{BLOCK_BYTES, HEADER_BYTES};
 pub const MAX_HEADER_BYTES: usize = HEADER_BYTES + MAX_ANNEX_BYTES.next_multiple_of(BLOCK_BYTES);
 const MAX_ANNEX_BYTES: usize = 4 * MAX_PILES as usize + MAX_RULE_BYTES;
 const MAX_PAYLOAD_BYTES: u64 = 1 << 60;
-const NEWEST_VERSION: u64 = 2;
 
 const MAGIC: [u8; 8] = *b"\x89HBT\r\n\x1a\n";
 /// The header holds its record twice, so that a damaged table can still say what it was.
 const COPY_BYTES: usize = HEADER_BYTES / 2;
+/// Where the fields start, after the magic, the version and the record's length.
+const FIELDS_OFFSET: usize = 16;
 /// Where the game's name starts, in each version.
 const TEXT_OFFSETS: [usize; 2] = [88, 108];
 
@@ -28,9 +29,10 @@ const TEXT_OFFSETS: [usize; 2] = [88, 108];
 const SCHEMES: [Scheme; 4] = [Scheme::Box, Scheme::Staircase, Scheme::Dictionary, Scheme::Grid];
 const STORAGES: [Storage; 3] = [Storage::Plain, Storage::Blocks, Storage::Diagram];
 const PLAYS: [Play; 2] = [Play::Misere, Play::Normal];
-const METRICS: [Metric; 4] = [Metric::Margin, Metric::Outcome, Metric::Remoteness, Metric::Grundy];
 const ORDERS: [Order; 4] = [Order::Heaps, Order::Row, Order::Line, Order::Ring];
-const ORIGINS: [Origin; 3] = [Origin::BuiltIn, Origin::Program, Origin::RuleFile];
+/// Each with whether the game has a version.
+const ORIGINS: [(Origin, bool); 4] =
+    [(Origin::BuiltIn, false), (Origin::Program, false), (Origin::RuleFile, false), (Origin::Program, true)];
 const SPLITS: u64 = 1;
 const HEAPWISE: u64 = 2;
 
@@ -44,43 +46,63 @@ pub enum Unreadable {
 }
 
 impl Header {
-    /// All the bytes before the blocks. The identity must have no [fault](Identity::fault).
+    /// All the bytes before the blocks, in the newest format version. The identity must have no
+    /// [fault](Identity::fault).
     pub fn encode(&self) -> Vec<u8> {
-        let (game, layout, version, annex) = (&self.game, &self.layout, self.version(), self.annex());
-        let length = TEXT_OFFSETS[version as usize - 1] + game.name.len() + game.parameters.len() + 4;
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend([version, length as u32].map(u32::to_le_bytes).concat());
-        bytes.extend([
+        let mut record = MAGIC.to_vec();
+        record.extend(
+            [FORMAT_VERSION, self.record_bytes(FORMAT_VERSION) as u32].map(u32::to_le_bytes).concat(),
+        );
+        record.extend(self.fields());
+        record.extend(self.game.name.bytes().chain(self.game.parameters.bytes()));
+        record.extend(crc32c::crc32c(&record).to_le_bytes());
+        self.around(&record)
+    }
+
+    /// Where the file that the header was read from has the checksum of its record, which covers all the header.
+    pub fn checksum_offset(&self) -> usize {
+        self.record_bytes(self.format_version) - 4
+    }
+
+    fn record_bytes(&self, version: u32) -> usize {
+        TEXT_OFFSETS[version as usize - 1] + self.game.name.len() + self.game.parameters.len() + 4
+    }
+
+    /// All the bytes before the blocks, given the record.
+    fn around(&self, record: &[u8]) -> Vec<u8> {
+        let padding = vec![0; COPY_BYTES - record.len()];
+        let mut bytes = [record, &padding, record, &padding, &self.annex()].concat();
+        bytes.resize(self.layout.cells_offset as usize, 0);
+        bytes
+    }
+
+    /// The record from [`FIELDS_OFFSET`] up to the game's name. Version 1 has only the first of these fields.
+    fn fields(&self) -> Vec<u8> {
+        let (game, layout) = (&self.game, &self.layout);
+        let mut bytes = vec![
             code(&SCHEMES, self.domain.scheme()),
             code(&STORAGES, self.storage),
             self.encoding.bits as u8,
-            code(&METRICS, self.encoding.metric),
+            self.encoding.metric.code(),
             code(&PLAYS, self.encoding.play),
             code(&PLAYS, game.default_play),
             code(&ORDERS, game.order),
-            code(&ORIGINS, game.origin()),
-        ]);
+            code(&ORIGINS, (game.origin(), game.version.is_some())),
+        ];
         bytes.extend([self.bounds().piles(), self.bounds().height()].map(u32::to_le_bytes).concat());
         let offsets = [layout.cells_offset, layout.cell_bytes, layout.checksums_offset, layout.file_bytes];
         let wide = [layout.positions].into_iter().chain(offsets).chain([game.fingerprint]);
         bytes.extend(wide.flat_map(u64::to_le_bytes));
         bytes.extend([BLOCK_BYTES as u32].map(u32::to_le_bytes).concat());
         bytes.extend([game.name.len() as u16, game.parameters.len() as u16].map(u16::to_le_bytes).concat());
-        if version > 1 {
-            let fields = [
-                self.domain.total().unwrap_or(0),
-                self.domain.ceiling().map_or(0, <[u32]>::len) as u32,
-                game.rules.as_ref().map_or(0, String::len) as u32,
-                crc32c::crc32c(&annex),
-                (SPLITS * u64::from(game.splits) + HEAPWISE * u64::from(game.heapwise)) as u32,
-            ];
-            bytes.extend(fields.map(u32::to_le_bytes).concat());
-        }
-        bytes.extend(game.name.bytes().chain(game.parameters.bytes()));
-        bytes.extend(crc32c::crc32c(&bytes).to_le_bytes());
-        bytes.resize(COPY_BYTES, 0);
-        let mut bytes = [&bytes[..], &bytes, &annex].concat();
-        bytes.resize(layout.cells_offset as usize, 0);
+        let since_version_2 = [
+            self.domain.total().unwrap_or(0),
+            self.domain.ceiling().map_or(0, <[u32]>::len) as u32,
+            self.annex_text().len() as u32,
+            crc32c::crc32c(&self.annex()),
+            (SPLITS * u64::from(game.splits) + HEAPWISE * u64::from(game.heapwise)) as u32,
+        ];
+        bytes.extend(since_version_2.map(u32::to_le_bytes).concat());
         bytes
     }
 
@@ -95,13 +117,16 @@ impl Header {
         let record = Record::new(record).map_err(Unreadable::Unsupported)?;
         let annex = record.annex(file).map_err(Unreadable::Unsupported)?.ok_or(Unreadable::Damaged(None))?;
         let header = record.header(annex).map_err(Unreadable::Unsupported)?;
-        let expected = header.encode();
-        if !expected.starts_with(record.bytes) {
+        let header = Self { format_version: record.version as u32, ..header };
+        let stored_fields = &record.bytes[FIELDS_OFFSET..TEXT_OFFSETS[record.version - 1]];
+        if !header.fields().starts_with(stored_fields)
+            || record.bytes.len() != header.record_bytes(header.format_version)
+        {
             let (domain, bytes) = (&header.domain, header.layout.file_bytes);
             let fault = format!("its lengths and offsets are not those of a {domain} table of {bytes} bytes");
             return Err(Unreadable::Unsupported(fault));
         }
-        if file.starts_with(&expected) {
+        if file.starts_with(&header.around(record.bytes)) {
             Ok(header)
         } else {
             Err(Unreadable::Damaged(Some(Box::new(header))))
@@ -115,15 +140,15 @@ struct Record<'a> {
     version: usize,
 }
 
-/// The piles of a ceiling, and the text of a rule file.
+/// The piles of a ceiling, and a rule file or a program's version.
 type Annex<'a> = (&'a [u8], &'a [u8]);
 
 impl<'a> Record<'a> {
     fn new(bytes: &'a [u8]) -> Result<Self, String> {
         let version = number(bytes, 8..12).unwrap_or(0);
-        if !(1..=NEWEST_VERSION).contains(&version) {
+        if !(1..=FORMAT_VERSION.into()).contains(&version) {
             return Err(format!(
-                "it has format version {version}, and this heapbase reads versions up to {NEWEST_VERSION}"
+                "it has format version {version}, and this heapbase reads versions up to {FORMAT_VERSION}"
             ));
         } else if bytes.len() <= TEXT_OFFSETS[version as usize - 1] + 4 {
             return Err(format!("its header is too short for format version {version}"));
@@ -154,11 +179,13 @@ impl<'a> Record<'a> {
         Ok(annex.map(|annex| annex.split_at(4 * caps as usize)))
     }
 
-    fn header(&self, (caps, rules): Annex) -> Result<Header, String> {
+    fn header(&self, (caps, text): Annex) -> Result<Header, String> {
         let scheme = self.coded(16, &SCHEMES, 1, "index scheme")?;
         let storage = self.coded(17, &STORAGES, 1, "cell encoding")?;
-        let (metric, play) = (self.coded(19, &METRICS, 4, "metric")?, self.coded(20, &PLAYS, 2, "play")?);
-        let game = self.game(rules)?;
+        let metric = Metric::from_code(self.bytes[19])
+            .ok_or_else(|| format!("it has the unknown metric {}", self.bytes[19]))?;
+        let play = self.coded(20, &PLAYS, 2, "play")?;
+        let game = self.game(text)?;
         let domain = self.domain(&game, caps)?;
         if domain.scheme() != scheme {
             return Err(format!("its index scheme does not suit {} in {domain}", game.label()));
@@ -178,30 +205,32 @@ impl<'a> Record<'a> {
         let positions = positions.ok_or_else(|| past_the_limits(domain.bounds()))?;
 
         let (bits, total) = (self.field(18..19) as u32, domain.largest_total());
-        let widths: &[u32] = if metric == Metric::Outcome { &[1] } else { &[8, 16, 32] };
         let moves = if game.splits || game.order.has_places() { 0 } else { total };
-        if !widths.contains(&bits) || bits < Encoding::narrowest(metric, play, total, moves).bits {
+        if !metric.cell_widths().contains(&bits)
+            || bits < Encoding::narrowest(metric, play, total, moves).bits
+        {
             return Err(format!("a cell width of {bits} bits does not suit {metric} in {domain}"));
         }
         let header = Header::plain(game, domain, Encoding { metric, play, bits }, positions);
         Ok(if storage == Storage::Plain { header } else { header.stored_as(storage, bytes) })
     }
 
-    fn game(&self, rules: &[u8]) -> Result<Identity, String> {
+    fn game(&self, annex_text: &[u8]) -> Result<Identity, String> {
         let text = |bytes: Option<&[u8]>| {
             let bytes = bytes.ok_or("the game's name overruns the header")?;
             String::from_utf8(bytes.to_vec()).map_err(|_| "the game's name or rules are not UTF-8")
         };
         let name = TEXT_OFFSETS[self.version - 1];
         let parameters = name + self.field(84..86) as usize;
-        let origin = self.coded(23, &ORIGINS, 2, "origin of the game")?;
+        let (origin, has_version) = self.coded(23, &ORIGINS, 2, "origin of the game")?;
         let game = Identity {
             name: text(self.bytes.get(name..parameters))?,
             parameters: text(self.bytes.get(parameters..parameters + self.field(86..88) as usize))?,
             order: self.coded(22, &ORDERS, 2, "pile order")?,
             default_play: self.coded(21, &PLAYS, 2, "default play")?,
             built_in: None,
-            rules: (origin == Origin::RuleFile).then(|| text(Some(rules))).transpose()?,
+            rules: (origin == Origin::RuleFile).then(|| text(Some(annex_text))).transpose()?,
+            version: has_version.then(|| text(Some(annex_text))).transpose()?,
             fingerprint: self.field(72..80),
             splits: self.field(104..108) & SPLITS != 0,
             heapwise: self.field(104..108) & HEAPWISE != 0,
@@ -217,7 +246,8 @@ impl<'a> Record<'a> {
         if terms(&game) != terms(&known) || built_in.max_piles().is_some_and(|most| piles > most.into()) {
             return Err(format!("its header does not describe the built-in game {built_in}"));
         }
-        Ok(known)
+        // The stored flags govern. Version 1 has none, and there a built-in game has its own.
+        Ok(if self.version == 1 { known } else { Identity { built_in: known.built_in, ..game } })
     }
 
     fn domain(&self, game: &Identity, caps: &[u8]) -> Result<Domain, String> {

@@ -1,9 +1,13 @@
-//! Why a source of cells gave none. A table puts it into words.
+//! Why a kind of table gave no value. [`Table`](crate::Table) puts the fault into words.
 
 use std::ops::ControlFlow;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Fault {
+    /// The table has no value for the position.
+    Outside,
+    /// The file has been cut or written to since it was opened.
+    Changed,
     /// The block at this offset of the file fails its checksum.
     Checksum(u64),
     /// The checksums hold, but what they cover makes no sense.
@@ -11,6 +15,10 @@ pub enum Fault {
     /// This many bytes of memory are needed, and cannot be had.
     Memory(u64),
     Interrupted,
+}
+
+impl Fault {
+    pub const UNRANKED: Self = Self::Absurd("it has too many positions to be read cell by cell");
 }
 
 /// Is told the share of some work that is done, from 0 to 1, and may stop it.
@@ -29,9 +37,9 @@ pub fn filled<T: Clone>(item: T, length: usize) -> Result<Vec<T>, Fault> {
 }
 
 /// Fails if so many bytes could not be allocated now.
-pub fn room_for(bytes: u64) -> Result<(), Fault> {
-    let mut room = Vec::<u8>::new();
-    let reserved = room.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
-    std::hint::black_box(room);
+pub fn ensure_memory(bytes: u64) -> Result<(), Fault> {
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
+    std::hint::black_box(trial);
     reserved.map_err(|_| Fault::Memory(bytes))
 }

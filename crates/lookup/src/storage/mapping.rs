@@ -1,38 +1,103 @@
-//! Maps a table file into memory.
+//! Maps a table file into memory, and notices when another program writes over it.
+//!
+//! This is the crate's only `unsafe` code.
 
 #![allow(unsafe_code)]
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::Mmap;
 
-/// Maps the regular file at `path`, for reading here and there.
-pub fn map(path: &Path) -> io::Result<Mmap> {
-    // Opening a named pipe would wait for a writer.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
-    }
-    // SAFETY: the bytes must not change while they are mapped. heapbase never changes a finished
-    // table in place: a new one is renamed over it, which leaves this one whole. That other
-    // programs do likewise is the condition stated on `Table::open`.
-    let map = unsafe { Mmap::map(&File::open(path)?) }?;
-    // A cold probe should read one page, not the megabytes around it. Only a hint, so it may fail.
-    #[cfg(unix)]
-    let _ = map.advise(memmap2::Advice::Random);
-    Ok(map)
+use super::stamp::FileStamp;
+
+pub struct Mapping {
+    map: Mmap,
+    /// The file's path, whatever the working directory becomes.
+    path: PathBuf,
+    stamp: FileStamp,
+    /// Where the watched bytes start, and what they were. The offset is a multiple of 4.
+    watched: Option<(usize, [u32; 2])>,
+    rewritten: AtomicBool,
 }
 
-/// Asks for a stretch of the file to be read in now.
-pub fn read_ahead(map: &Mmap, offset: usize, length: usize) {
-    // Linux reads no more than its read-ahead window for one request, and that can be this small.
-    const STEP: usize = 128 << 10;
-    let end = map.len().min(offset + length);
-    for from in (offset..end).step_by(STEP) {
+impl Mapping {
+    /// Maps the regular file at `path`, for reading here and there.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        // Opening a named pipe would wait for a writer.
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
+        }
+        let file = File::open(path)?;
+        let stamp = FileStamp::from(&file.metadata()?);
+        // SAFETY: the bytes must not change while they are being read. heapbase writes a table read-only, and
+        // replaces it by renaming another over it, which leaves the mapped one whole. If another program
+        // writes to the file between two reads, the checks below stop the second. A write in the middle of a
+        // read is the limit that `Table::open` states.
+        let map = unsafe { Mmap::map(&file) }?;
+        // A cold probe should read one page, not the megabytes around it. Only a hint, so it may fail.
         #[cfg(unix)]
-        let _ = map.advise_range(memmap2::Advice::WillNeed, from, STEP.min(end - from));
-        #[cfg(not(unix))]
-        let _ = from;
+        let _ = map.advise(memmap2::Advice::Random);
+        Ok(Self { map, path: std::path::absolute(path)?, stamp, watched: None, rewritten: false.into() })
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.map
+    }
+
+    /// Has [`Mapping::header_changed`] watch the four bytes at `offset`: the checksum of the header.
+    pub fn watch(&mut self, offset: usize) {
+        let start = offset - offset % 4;
+        let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(bytes.as_chunks().0[i]);
+        self.watched = self.map.get(start..start + 8).map(|bytes| (start, [word(bytes, 0), word(bytes, 1)]));
+    }
+
+    /// Whether the watched bytes have changed, or a rewrite was noticed earlier. It makes no system call.
+    #[inline(always)]
+    pub fn header_changed(&self) -> bool {
+        self.rewritten.load(Relaxed)
+            || self.watched.is_some_and(|(start, [first, second])| {
+                // SAFETY: `watch` found these eight bytes within the mapping, which starts at a page, and `start`
+                // is a multiple of 4. The reads are volatile, since they look for another program's write.
+                let now = unsafe {
+                    let words = self.map.as_ptr().add(start).cast::<u32>();
+                    [words.read_volatile(), words.add(1).read_volatile()]
+                };
+                (now[0] ^ first) | (now[1] ^ second) != 0 && self.note_rewrite()
+            })
+    }
+
+    /// Whether the mapped file has been cut or written to. It asks the file system first, and so is safe after a cut.
+    pub fn was_rewritten(&self) -> bool {
+        FileStamp::of(&self.path).is_some_and(|now| now.is_rewrite_of(&self.stamp)) && self.note_rewrite()
+            || self.header_changed()
+    }
+
+    /// Whether the path leads to anything but the mapped file as it was. It reads no mapped byte.
+    pub fn is_out_of_date(&self) -> bool {
+        self.rewritten.load(Relaxed) || FileStamp::of(&self.path) != Some(self.stamp)
+    }
+
+    /// Keeps every later read from the mapping, and gives true.
+    #[cold]
+    fn note_rewrite(&self) -> bool {
+        self.rewritten.store(true, Relaxed);
+        true
+    }
+
+    /// Asks for a stretch of the file to be read in now.
+    pub fn read_ahead(&self, offset: usize, length: usize) {
+        // Linux reads no more than its read-ahead window for one request, and that can be this small.
+        const STEP: usize = 128 << 10;
+        let end = self.map.len().min(offset + length);
+        for from in (offset..end).step_by(STEP) {
+            #[cfg(unix)]
+            let _ = self.map.advise_range(memmap2::Advice::WillNeed, from, STEP.min(end - from));
+            #[cfg(not(unix))]
+            let _ = from;
+        }
     }
 }

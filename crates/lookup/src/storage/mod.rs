@@ -1,14 +1,11 @@
-//! Where values come from: plain cells, packed blocks or a diagram.
+//! A table's bytes: the mapped file, whether that file has changed, and the checksums of its blocks.
 
-mod diagram;
 mod fault;
-pub mod mapping;
-mod packed;
+mod mapping;
 mod payload;
-mod plain;
-mod source;
+mod stamp;
 
-pub use diagram::{Diagram, Search};
-pub use fault::{Fault, filled, room_for};
-pub use payload::Bytes;
-pub use source::Source;
+pub use fault::{Fault, Progress, ensure_memory, filled, report};
+pub use mapping::Mapping;
+pub use payload::{Bytes, Payload};
+pub use stamp::FileStamp;

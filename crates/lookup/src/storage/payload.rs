@@ -1,10 +1,11 @@
 //! A table's *payload*: the blocks between its header and its checksums, each checked on first use.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::fault::{Fault, Progress, report};
-use super::mapping;
+use super::mapping::Mapping;
 use crate::format::layout::{BLOCK_BYTES, Layout};
 
 /// A scan asks for the file in stretches of this many blocks, this many blocks ahead.
@@ -15,7 +16,7 @@ const REPORT_BLOCKS: u64 = 1 << 15;
 
 /// The bytes of a whole table.
 pub enum Bytes {
-    Mapped(memmap2::Mmap),
+    Mapped(Arc<Mapping>),
     Static(&'static [u8]),
     Owned(Vec<u8>),
 }
@@ -24,7 +25,7 @@ impl Bytes {
     #[inline(always)]
     pub fn get(&self) -> &[u8] {
         match self {
-            Self::Mapped(map) => map,
+            Self::Mapped(mapping) => mapping.bytes(),
             Self::Static(bytes) => bytes,
             Self::Owned(bytes) => bytes,
         }
@@ -47,12 +48,12 @@ impl Payload {
         Ok(Self { bytes, layout, passed })
     }
 
-    /// Its bytes, without the zeros that fill the last block.
+    /// The payload's bytes, without the zeros that fill the last block.
     pub fn length(&self) -> u64 {
         self.layout.cell_bytes
     }
 
-    /// All its blocks, which count for nothing until they are admitted.
+    /// All the blocks, which count for nothing until they are admitted.
     #[inline(always)]
     pub fn unchecked(&self) -> &[u8] {
         &self.bytes.get()[self.layout.cells_offset as usize..self.layout.checksums_offset as usize]
@@ -98,10 +99,10 @@ impl Payload {
     }
 
     fn read_ahead(&self, blocks: Range<u64>) {
-        if let Bytes::Mapped(map) = &self.bytes {
+        if let Bytes::Mapped(mapping) = &self.bytes {
             let count = (blocks.end - blocks.start) as usize;
-            mapping::read_ahead(map, self.layout.block_offset(blocks.start) as usize, count * BLOCK_BYTES);
-            mapping::read_ahead(map, self.layout.checksum_offset(blocks.start) as usize, count * 4);
+            mapping.read_ahead(self.layout.block_offset(blocks.start) as usize, count * BLOCK_BYTES);
+            mapping.read_ahead(self.layout.checksum_offset(blocks.start) as usize, count * 4);
         }
     }
 

@@ -1,5 +1,6 @@
 //! A table's cells and nodes in bulk, for heapbase's own crates.
 
+use std::any::Any;
 use std::ops::Range;
 
 use heapbase_core::domain::Ranking;
@@ -9,7 +10,8 @@ use crate::error::{Error, ErrorKind};
 use crate::format::diagram::{IN, Node};
 use crate::format::header::Storage;
 use crate::format::record::seal_in_place;
-use crate::storage::{Diagram, Source, filled};
+use crate::kinds::{Diagram, RankedCells};
+use crate::storage::{Fault, filled};
 
 /// A table is unpacked this many positions at a time.
 const STRETCH: u64 = 1 << 20;
@@ -19,7 +21,7 @@ const STRETCH: u64 = 1 << 20;
 impl Table {
     /// The table's ranking. Only a diagram of a built-in game's outcomes, with 2^56 positions or more, has none.
     pub fn ranking(&self) -> Option<&Ranking> {
-        self.source.ranking()
+        self.kind.cells().map(RankedCells::ranking)
     }
 
     /// The ranking of a table that is known to have one.
@@ -29,28 +31,28 @@ impl Table {
 
     /// All of a plain table's cells, of which those of `ranks` are checked.
     pub fn scan(&self, ranks: Range<u64>) -> Result<&[u8], Error> {
-        let Source::Plain(_, plain) = &self.source else {
-            return Err(self.unsupported("has no plain cells"));
-        };
-        plain.scan(ranks).map_err(|fault| self.error(fault))
+        let cells =
+            self.ranked_cells()?.in_place(ranks).ok_or_else(|| self.unsupported("has no plain cells"))?;
+        cells.map_err(|fault| self.error(fault))
     }
 
     /// Whole words of plain cells that hold `ranks`, and the rank of the first. They may be in `buffer`.
     pub fn cells<'a>(&'a self, ranks: Range<u64>, buffer: &'a mut Vec<u8>) -> Result<(&'a [u8], u64), Error> {
-        self.source.cells(ranks, buffer).map_err(|fault| self.error(fault))
+        self.ranked_cells()?.words(ranks, buffer).map_err(|fault| self.error(fault))
     }
 
     /// The payload, without the zeros that fill its last block.
     pub fn payload(&self) -> Result<&[u8], Error> {
-        let payload = self.source.payload();
+        self.check_unchanged()?;
+        let payload = self.kind.payload();
         payload.read(0..payload.length()).map_err(|fault| self.error(fault))
     }
 
-    /// The same table as plain cells in memory, if it is compressed and those take at most `room` bytes.
-    pub fn unpacked(&self, room: u64) -> Result<Option<Self>, Error> {
+    /// The same table as plain cells in memory, if it is compressed and those take at most `most_bytes`.
+    pub fn unpacked(&self, most_bytes: u64) -> Result<Option<Self>, Error> {
         let (header, positions) = (self.info().header(), self.info().positions());
         let bytes = |cells: u64| cells.saturating_mul(header.encoding.bits.into()).div_ceil(8);
-        if header.storage == Storage::Plain || bytes(positions) > room {
+        if !self.info().is_compressed() || bytes(positions) > most_bytes {
             return Ok(None);
         }
         let plain = header.clone().stored_as(Storage::Plain, bytes(positions));
@@ -67,16 +69,32 @@ impl Table {
 
     /// Calls `visit` with each node of a diagram in turn, and gives the root of the losses.
     pub fn each_node<E: From<Error>>(&self, mut visit: impl FnMut(Node) -> Result<(), E>) -> Result<u32, E> {
-        let diagram = self.diagram()?;
+        self.check_unchanged()?;
+        let diagram = self.diagram().ok_or_else(|| self.unsupported("is no diagram"))?;
         for reference in IN + 1..=diagram.head.nodes + IN {
             visit(diagram.node(reference).map_err(|fault| self.error(fault))?)?;
         }
         Ok(diagram.head.losses.node)
     }
 
-    pub(super) fn diagram(&self) -> Result<&Diagram, Error> {
-        let Source::Diagram(_, diagram) = &self.source else { return Err(self.unsupported("is no diagram")) };
-        Ok(diagram)
+    /// Whether the table has nodes for [`Table::each_node`].
+    pub fn is_diagram(&self) -> bool {
+        self.diagram().is_some()
+    }
+
+    /// How the values are stored, such as "in 8-bit cells".
+    pub fn storage_in_words(&self) -> String {
+        self.kind.in_words()
+    }
+
+    fn diagram(&self) -> Option<&Diagram> {
+        (&*self.kind as &dyn Any).downcast_ref()
+    }
+
+    /// The cells, unless the file has been rewritten.
+    fn ranked_cells(&self) -> Result<&dyn RankedCells, Error> {
+        self.check_unchanged()?;
+        self.kind.cells().ok_or_else(|| self.error(Fault::UNRANKED))
     }
 
     fn unsupported(&self, why: &str) -> Error {

@@ -6,7 +6,7 @@ use super::open::Table;
 use super::positions::Filter;
 use crate::count::Count;
 use crate::error::Error;
-use crate::storage::{Fault, Source};
+use crate::storage::Fault;
 
 /// Progress is reported after this many positions.
 const REPORT_POSITIONS: u64 = 1 << 18;
@@ -26,8 +26,9 @@ impl Table {
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
         let (wanted, selection) = (filter.wanted(), filter.selection());
-        if let Source::Diagram(_, diagram) = &self.source {
-            return diagram.count(selection, wanted, &mut progress).map_err(|fault| self.error(fault));
+        self.check_unchanged()?;
+        if let Some(counted) = self.kind.count(selection, wanted, &mut progress) {
+            return counted.map_err(|fault| self.error(fault));
         }
         let (mut positions, mut visited, mut count) = (self.select(filter.any_outcome()), 0, 0);
         while let Some((_, value)) = positions.next_borrowed().transpose()? {
@@ -40,13 +41,14 @@ impl Table {
         Ok(count.into())
     }
 
-    /// A diagram's losses with each total, from 0 to the greatest, with `progress` as in
-    /// [`Table::count_with`]. Outside the compatibility promise.
+    /// The losses with each total, from 0 to the greatest; `None` if the table cannot count them without reading
+    /// every cell. `progress` is as in [`Table::count_with`]. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn losses_by_total(
         &self,
         mut progress: impl FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Vec<Count>, Error> {
-        self.diagram()?.losses_by_total(&mut progress).map_err(|fault| self.error(fault))
+    ) -> Result<Option<Vec<Count>>, Error> {
+        self.check_unchanged()?;
+        self.kind.losses_by_total(&mut progress).transpose().map_err(|fault| self.error(fault))
     }
 }

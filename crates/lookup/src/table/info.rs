@@ -5,7 +5,7 @@ use std::fmt;
 use heapbase_core::{Bounds, BuiltIn, Domain, Metric, Order, Play};
 
 use crate::count::Count;
-use crate::format::header::{Header, Storage};
+use crate::format::header::Header;
 
 /// A table's game, play, metric and extent. It displays as `nim 3x30 misere margin`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +27,11 @@ impl Info {
     /// The game, if it is built in; `None` for a user's own.
     pub fn built_in(&self) -> Option<&BuiltIn> {
         self.header.game.built_in.as_ref()
+    }
+
+    /// The [version](crate::Game::version) that a program gave its game, if it gave one.
+    pub fn game_version(&self) -> Option<&str> {
+        self.header.game.version.as_deref()
     }
 
     /// Whether the order of the piles matters.
@@ -70,7 +75,7 @@ impl Info {
 
     /// Whether the table is stored as anything but a cell for each position.
     pub fn is_compressed(&self) -> bool {
-        self.header.storage != Storage::Plain
+        self.header.is_compressed()
     }
 
     /// The size of the file.
@@ -80,7 +85,7 @@ impl Info {
 
     /// The version of the file format.
     pub fn format_version(&self) -> u32 {
-        self.header.version()
+        self.header.format_version
     }
 
     /// Outside the compatibility promise.

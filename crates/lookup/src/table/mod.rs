@@ -3,15 +3,17 @@
 mod cells;
 mod counting;
 mod coverage;
+mod game;
 mod info;
 mod moves;
 mod open;
+mod permutation;
 mod plane;
 mod positions;
 mod probing;
-mod seating;
+mod sequence;
 mod sum_moves;
-mod sums;
+mod watching;
 
 pub use info::Info;
 pub use moves::{Move, list_moves};

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use heapbase_core::game::Fault;
 use heapbase_core::text::total;
-use heapbase_core::{Game, Metric, Outcome, Value};
+use heapbase_core::{Game, Outcome, Value};
 
-use super::seating::Seating;
+use super::permutation::PilePermutation;
 use crate::faults::abridged;
-use crate::storage::room_for;
+use crate::kinds::Coverage;
+use crate::storage::ensure_memory;
 use crate::{Error, ErrorKind, Table};
 
 /// The most moves that are listed for one position.
@@ -50,12 +51,7 @@ impl Move {
     /// The move to a position whose value is `left`. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn leaving(take: u64, to: Vec<u32>, left: Value) -> Self {
-        let counted = match (left.metric(), left.outcome()) {
-            (Metric::Margin, Outcome::Loss) => take,
-            (Metric::Remoteness, _) => 1,
-            _ => 0,
-        };
-        let amount = left.amount().unwrap_or(0) + counted;
+        let amount = left.amount().unwrap_or(0) + left.metric().gain(take, left.outcome());
         Self { take, to, value: Value::new(!left.outcome(), left.metric(), amount as u32) }
     }
 
@@ -63,14 +59,8 @@ impl Move {
     /// compatibility promise.
     #[doc(hidden)]
     pub fn merit(&self) -> (bool, i64, u64, &[u32]) {
-        let lost = self.value.outcome() == Outcome::Loss;
-        let amount = self.value.amount().unwrap_or(0) as i64;
-        let cost = match (self.value.metric(), lost) {
-            (Metric::Margin, false) | (Metric::Remoteness, true) => -amount,
-            (Metric::Margin, true) | (Metric::Remoteness, false) => amount,
-            _ => 0,
-        };
-        (lost, cost, self.take, &self.to)
+        let (outcome, amount) = (self.value.outcome(), self.value.amount().unwrap_or(0) as i64);
+        (outcome == Outcome::Loss, self.value.metric().demerit(outcome, amount), self.take, &self.to)
     }
 }
 
@@ -80,25 +70,42 @@ impl Table {
     ///
     /// Fails with [`ErrorKind::TooManyMoves`] past 2,000,000 moves, or 32,000,000 piles in them.
     pub fn moves(&self, position: &[u32]) -> Result<Vec<Move>, Error> {
+        self.check_unchanged()?;
         self.probe(position)?;
-        list_moves(self.game()?, position, self.path(), |child| self.probe(child))
+        list_permuted(self.game()?, position, &self.permutation(position), self.path(), |child| {
+            self.probe(child)
+        })
     }
 
     /// The first of [`Table::moves`], without listing the rest; `None` if there is no move.
     pub fn best_move(&self, position: &[u32]) -> Result<Option<Move>, Error> {
+        self.check_unchanged()?;
+        self.find_best_move(position)
+    }
+
+    fn find_best_move(&self, position: &[u32]) -> Result<Option<Move>, Error> {
         self.probe(position)?;
-        let (game, counters) = (self.game()?, total(position));
-        if self.answers_sums() {
-            return self.sums(position)?.best(game, position);
+        match self.kind.coverage() {
+            Coverage::Domain => self.best_of_all_moves(self.game()?, position),
+            Coverage::SumsOfHeaps => self.sums(position)?.best(self.game()?, position),
         }
-        let seating = Seating::new(game.order(), game.splits(), position);
+    }
+
+    /// The header's flags govern, whatever today's analysis of the rules finds.
+    fn permutation(&self, position: &[u32]) -> PilePermutation {
+        let game = &self.info().header.game;
+        PilePermutation::new(game.order, game.splits, position)
+    }
+
+    fn best_of_all_moves(&self, game: &dyn Game, position: &[u32]) -> Result<Option<Move>, Error> {
+        let (permutation, counters) = (self.permutation(position), total(position));
         let mut best: Option<Move> = None;
-        each_child(game, &seating, self.path(), |child| {
-            // With no piles yet, it sorts before every move that it ties with.
+        each_child(game, &permutation, self.path(), |child| {
+            // With no piles yet, the candidate sorts before every move that it ties with.
             let mut candidate =
                 Move::leaving(counters.saturating_sub(total(child)), Vec::new(), self.probe(child)?);
             if best.as_ref().is_none_or(|best| candidate.merit() <= best.merit()) {
-                seating.seat(child, &mut candidate.to);
+                permutation.to_typed_order(child, &mut candidate.to);
                 if best.as_ref().is_none_or(|best| candidate.merit() < best.merit()) {
                     best = Some(candidate);
                 }
@@ -122,8 +129,9 @@ impl Table {
         position: &[u32],
         mut go_on: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Vec<Move>, Error> {
+        self.check_unchanged()?;
         let mut line: Vec<Move> = Vec::new();
-        while let Some(best) = self.best_move(line.last().map_or(position, Move::to))? {
+        while let Some(best) = self.find_best_move(line.last().map_or(position, Move::to))? {
             // Splits make the positions longer.
             let most = most_moves(position).min(most_moves(best.to()));
             if line.len() >= most {
@@ -150,7 +158,22 @@ pub fn list_moves(
     path: Option<&Path>,
     value_of: impl Fn(&[u32]) -> Result<Value, Error>,
 ) -> Result<Vec<Move>, Error> {
-    let seating = Seating::new(game.order(), game.splits(), position);
+    list_permuted(
+        game,
+        position,
+        &PilePermutation::new(game.order(), game.splits(), position),
+        path,
+        value_of,
+    )
+}
+
+fn list_permuted(
+    game: &dyn Game,
+    position: &[u32],
+    permutation: &PilePermutation,
+    path: Option<&Path>,
+    value_of: impl Fn(&[u32]) -> Result<Value, Error>,
+) -> Result<Vec<Move>, Error> {
     let (most, counters) = (most_moves(position), total(position));
     let too_many =
         || Error::new(ErrorKind::TooManyMoves, format!("{} has more than {most} moves", abridged(position)));
@@ -168,7 +191,7 @@ pub fn list_moves(
     };
     // Each distinct child first, with `to` still aligned.
     let mut moves = Vec::with_capacity(64);
-    each_child(game, &seating, path, |child| {
+    each_child(game, permutation, path, |child| {
         let mut to = Vec::with_capacity(position.len());
         to.extend(child);
         add(&mut moves, Move::leaving(counters.saturating_sub(total(child)), to, value_of(child)?))?;
@@ -179,13 +202,13 @@ pub fn list_moves(
     let mut aligned = Vec::new();
     for i in 0..moves.len() {
         aligned.clone_from(&moves[i].to);
-        seating.seat(&aligned, &mut moves[i].to);
-        while seating.next_among_equals(&mut aligned) {
+        permutation.to_typed_order(&aligned, &mut moves[i].to);
+        while permutation.next_among_equals(&mut aligned) {
             if moves.len() == most {
                 return Err(too_many());
             }
             let mut twin = moves[i].clone();
-            seating.seat(&aligned, &mut twin.to);
+            permutation.to_typed_order(&aligned, &mut twin.to);
             add(&mut moves, twin)?;
         }
     }
@@ -197,7 +220,7 @@ pub fn list_moves(
 fn add(moves: &mut Vec<Move>, made: Move) -> Result<(), Error> {
     if moves.len() == moves.capacity() {
         let bytes = moves.len() as u64 * (4 * made.to.capacity() as u64 + 32);
-        if moves.try_reserve(1).is_err() || room_for(bytes).is_err() {
+        if moves.try_reserve(1).is_err() || ensure_memory(bytes).is_err() {
             let reason = format!("there is no memory for a list of more than {} moves", moves.len());
             return Err(Error::new(ErrorKind::TooManyMoves, reason));
         }
@@ -206,18 +229,18 @@ fn add(moves: &mut Vec<Move>, made: Move) -> Result<(), Error> {
     Ok(())
 }
 
-/// Calls `visit` with each child, [aligned](Seating::align).
+/// Calls `visit` with each child, [aligned](PilePermutation::align).
 fn each_child(
     game: &dyn Game,
-    seating: &Seating,
+    permutation: &PilePermutation,
     path: Option<&Path>,
     mut visit: impl FnMut(&[u32]) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let wrong = |reason: String| Error::new(ErrorKind::WrongGame, reason).at(path);
     let (mut result, mut aligned) = (Ok(()), Vec::new());
-    let moved = game.try_moves(&seating.piles, &mut |child| {
+    let moved = game.try_moves(&permutation.piles, &mut |child| {
         if result.is_ok() {
-            let legal = seating.align(child, &mut aligned).map_err(|breach| wrong(breach.to_string()));
+            let legal = permutation.align(child, &mut aligned).map_err(|breach| wrong(breach.to_string()));
             result = legal.and_then(|()| visit(&aligned));
         }
     });

@@ -1,11 +1,15 @@
 //! Iterating over a table's positions, skipping those that a filter rules out.
 
-use heapbase_core::domain::{Selected, Selection};
+use std::borrow::Borrow;
+use std::fmt;
+
+use heapbase_core::domain::Selection;
 use heapbase_core::{Bounds, Outcome, Value};
 
 use super::open::Table;
 use crate::error::Error;
-use crate::storage::{Search, Source};
+use crate::kinds::Walk;
+use crate::storage::Fault;
 
 /// Which positions to give. A new filter allows all.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -107,72 +111,45 @@ impl<'a> IntoIterator for &'a Table {
 /// An iterator over a table's positions, in bounded memory. It ends after an error.
 ///
 /// `T` is how it holds the table: `&Table`, or `Arc<Table>` to outlive a borrow.
-#[derive(Debug)]
 pub struct Positions<T> {
     table: T,
-    filter: Filter,
-    selected: Selected,
-    /// In a diagram, this takes the place of that.
-    search: Option<Search>,
-    /// The rank of the position in hand.
-    rank: u64,
-    /// The ranks that have been read ahead, in a scan.
-    scanned: u64,
+    walk: Box<dyn Walk>,
+    failed: bool,
 }
 
-/// A scan checks this many positions at a time.
-const SCAN_POSITIONS: u64 = 1 << 24;
-
-impl<T: std::borrow::Borrow<Table>> Positions<T> {
+impl<T: Borrow<Table>> Positions<T> {
     /// What [`Table::select`] gives, for any way of holding the table.
     pub fn new(table: T, filter: Filter) -> Self {
-        let selected = Selected::new(table.borrow().info().domain(), filter.selection());
-        Self { table, filter, selected, search: None, rank: 0, scanned: 0 }
+        // The table remembers a rewritten file, and the first step reports it.
+        _ = table.borrow().check_unchanged();
+        let walk = table.borrow().kind.clone().walk(filter.selection(), filter.outcome);
+        Self { table, walk, failed: false }
     }
 
     /// Like `next`, but lends the position in place of allocating it.
     pub fn next_borrowed(&mut self) -> Option<Result<(&[u32], Value), Error>> {
-        let table = self.table.borrow();
-        let ranking = match &table.source {
-            Source::Plain(ranking, _) | Source::Packed(ranking, _) => ranking,
-            Source::Diagram(_, diagram) => {
-                let start = || Search::new(diagram, self.filter.selection(), self.filter.outcome);
-                let found = self.search.get_or_insert_with(start).next(diagram).transpose()?;
-                let found = found.map_err(|fault| table.error(fault));
-                return Some(
-                    found.and_then(|(piles, cell, total)| Ok((piles, table.value(Ok(cell), total)?))),
-                );
-            }
-        };
-        while let Some((rank, total)) = self.selected.advance(ranking, self.rank) {
-            self.rank = rank;
-            if rank >= self.scanned
-                && let (Source::Plain(_, plain), None, false) =
-                    (&table.source, self.filter.total, self.filter.distinct)
-            {
-                self.scanned = table.info().positions().min(rank + SCAN_POSITIONS);
-                // This is for the read-ahead. Damage is reported when its position is reached.
-                _ = plain.scan(rank..self.scanned);
-            }
-            match table.value(table.source.get(rank), total) {
-                Ok(value) if self.filter.outcome.is_some_and(|wanted| wanted != value.outcome()) => {}
-                Ok(value) => return Some(Ok((self.selected.position(), value))),
-                Err(error) => {
-                    self.selected.stop();
-                    return Some(Err(error));
-                }
-            }
+        if self.failed {
+            return None;
         }
-        None
+        let table = self.table.borrow();
+        let step = if table.header_changed() { Err(Fault::Changed) } else { self.walk.next() };
+        self.failed = step.is_err();
+        step.map_err(|fault| table.error(fault)).transpose()
     }
 
     /// The share of a ranked table that comes before the position in hand.
     pub(super) fn share(&self) -> f64 {
-        self.rank as f64 / self.table.borrow().info().positions() as f64
+        self.walk.share()
     }
 }
 
-impl<T: std::borrow::Borrow<Table>> Iterator for Positions<T> {
+impl<T: fmt::Debug> fmt::Debug for Positions<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Positions").field("table", &self.table).finish_non_exhaustive()
+    }
+}
+
+impl<T: Borrow<Table>> Iterator for Positions<T> {
     type Item = Result<(Vec<u32>, Value), Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -1,17 +1,15 @@
-//! The value and the best moves of a sum of heaps, from the values of single heaps.
-//!
-//! Where each move touches one heap and ignores the rest, a position's normal-play Grundy value is
-//! the xor of its heaps' (Sprague, 1935; Grundy, 1939). A move wins if it brings that to 0.
+//! The best moves of a sum of heaps, from the values of single heaps. A move wins if it brings their xor to 0.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use heapbase_core::game::{Period, TakeAndBreak};
 use heapbase_core::text::total;
-use heapbase_core::{Game, Metric, Outcome, Value};
+use heapbase_core::{Game, Value};
 
 use super::moves::Move;
 use crate::error::{Error, ErrorKind};
+use crate::kinds::xor_of_heaps;
 
 /// The values of a game's single heaps.
 pub struct Sums<F> {
@@ -33,8 +31,7 @@ struct Cut {
 impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
     /// The xor of the heaps' values.
     pub fn value(&self, position: &[u32]) -> Result<Value, Error> {
-        let sum = self.sum(position)?;
-        Ok(Value::new(if sum == 0 { Outcome::Loss } else { Outcome::Win }, Metric::Grundy, sum))
+        xor_of_heaps(position, self.period, &self.solved)
     }
 
     /// The best `most` winning moves, and whether they are all. A period makes this quick for any heap.
@@ -49,8 +46,8 @@ impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
         for (place, &heap) in position.iter().enumerate().filter(|_| sum > 0) {
             let found = match of_heap.entry(heap) {
                 Entry::Occupied(found) => found.into_mut(),
-                Entry::Vacant(room) => {
-                    room.insert(self.cuts(game, heap, Some(sum ^ self.sum(&[heap])?), most + 1)?)
+                Entry::Vacant(entry) => {
+                    entry.insert(self.cuts(game, heap, Some(sum ^ self.sum(&[heap])?), most + 1)?)
                 }
             };
             cuts.extend(found.iter().map(|cut| Cut { place, ..cut.clone() }));
@@ -73,8 +70,7 @@ impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
     }
 
     fn sum(&self, heaps: &[u32]) -> Result<u32, Error> {
-        let reduced = |heap| self.period.map_or(heap, |period| period.reduce(heap));
-        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ (self.solved)(reduced(heap))?))
+        Ok(self.value(heaps)?.amount().unwrap_or(0) as u32)
     }
 
     fn make(&self, position: &[u32], cut: &Cut) -> Result<Move, Error> {

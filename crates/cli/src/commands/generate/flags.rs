@@ -78,7 +78,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Start afresh, and replace whatever file or interrupted run has the name
+    /// Start afresh, and replace whatever file or interrupted run has the name, even of another game
     #[arg(long)]
     force: bool,
 

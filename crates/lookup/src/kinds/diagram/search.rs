@@ -4,18 +4,15 @@
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
-use heapbase_core::Outcome;
 use heapbase_core::domain::Selection;
+use heapbase_core::{Outcome, Value};
 
 use super::reader::Diagram;
 use crate::format::diagram::{IN, OUT};
-use crate::storage::fault::Fault;
+use crate::storage::Fault;
 
 /// The most blocks that are remembered to hold nothing.
 const MAX_BARREN: usize = 3 << 20;
-
-/// A position's non-empty piles, largest first, its cell and its total.
-pub type Found<'a> = (&'a [u32], u32, u32);
 
 /// The piles still to place, and the node that stands for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +55,9 @@ impl Search {
         let (most, losses) = (diagram.bounds.piles(), diagram.head.losses.node);
         let (root, unwanted) = match outcome {
             Some(Outcome::Loss) => (losses, OUT),
-            Some(Outcome::Win) => (losses, IN),
+            // A diagram holds only wins and losses.
+            Some(other) if other != Outcome::Win => (OUT, OUT),
+            Some(_) => (losses, IN),
             None => (IN, OUT),
         };
         let counts = match selection.piles {
@@ -70,17 +69,13 @@ impl Search {
         Self { selection, root, unwanted, counts, choices, piles, found: 0, barren }
     }
 
-    /// The next position. A fault is the end.
-    pub fn next(&mut self, diagram: &Diagram) -> Result<Option<Found<'_>>, Fault> {
-        let found = self.advance(diagram).and_then(|found| {
-            let total = self.piles.iter().sum();
-            found.then(|| Ok((diagram.cell(&self.piles, total)?, total))).transpose()
-        });
-        if found.is_err() {
-            self.counts = 0..0;
-            self.choices.clear();
+    /// The next position's non-empty piles, largest first, and its value.
+    pub fn next(&mut self, diagram: &Diagram) -> Result<Option<(&[u32], Value)>, Fault> {
+        if !self.advance(diagram)? {
+            return Ok(None);
         }
-        Ok(found?.map(|(cell, total)| (&self.piles[..], cell, total)))
+        let total = self.piles.iter().sum();
+        Ok(Some((&self.piles, diagram.encoding.decode(diagram.cell(&self.piles, total)?, total))))
     }
 
     /// Steps to the next position; false after the last.

@@ -7,7 +7,7 @@ use heapbase_core::domain::{Blocks, Index, mix};
 
 use super::reader::{Diagram, NO_VALUE};
 use crate::format::diagram::{Edge, IN, OUT};
-use crate::storage::fault::Fault;
+use crate::storage::Fault;
 
 /// Wider cells are worked out this many at a time, which keeps them in the cache.
 const STRETCH: u64 = 1 << 14;

@@ -5,31 +5,32 @@ use std::cmp::Reverse;
 use heapbase_core::Order;
 use heapbase_core::game::{Breach, Contract};
 
-use super::open::without_trailing_zeros;
+use crate::kinds::without_trailing_zeros;
 
-pub struct Seating {
+/// A typed position, and the order in which the rules see its piles.
+pub struct PilePermutation {
     order: Order,
     contract: Contract,
     /// The non-empty piles, largest first; equal ones in the order typed. Or every place.
     pub piles: Vec<u32>,
-    /// Where each of those was typed.
-    seats: Vec<usize>,
-    typed: usize,
+    /// Where each of those piles stands in the typed position.
+    typed_places: Vec<usize>,
+    typed_piles: usize,
 }
 
-impl Seating {
+impl PilePermutation {
     pub fn new(order: Order, splits: bool, position: &[u32]) -> Self {
-        let mut seats: Vec<usize> = (0..position.len()).collect();
+        let mut typed_places: Vec<usize> = (0..position.len()).collect();
         if !order.has_places() {
-            seats.retain(|&seat| position[seat] > 0);
-            seats.sort_by_key(|&seat| Reverse(position[seat]));
+            typed_places.retain(|&place| position[place] > 0);
+            typed_places.sort_by_key(|&place| Reverse(position[place]));
         }
         Self {
             order,
             contract: Contract::new(order, splits),
-            piles: seats.iter().map(|&seat| position[seat]).collect(),
-            seats,
-            typed: position.len(),
+            piles: typed_places.iter().map(|&place| position[place]).collect(),
+            typed_places,
+            typed_piles: position.len(),
         }
     }
 
@@ -87,14 +88,14 @@ impl Seating {
     }
 
     /// Puts in `to` an aligned child in the order typed.
-    pub fn seat(&self, aligned: &[u32], to: &mut Vec<u32>) {
+    pub fn to_typed_order(&self, aligned: &[u32], to: &mut Vec<u32>) {
         to.clear();
         if self.order == Order::Row {
             return to.extend(without_trailing_zeros(aligned));
         }
-        to.resize(self.typed, 0);
-        self.seats.iter().zip(aligned).for_each(|(&seat, &pile)| to[seat] = pile);
-        to.extend(&aligned[self.seats.len()..]);
+        to.resize(self.typed_piles, 0);
+        self.typed_places.iter().zip(aligned).for_each(|(&place, &pile)| to[place] = pile);
+        to.extend(&aligned[self.typed_places.len()..]);
     }
 
     /// Steps to the next way of making the same move on equal heaps; false after the last.

@@ -14,7 +14,7 @@ use std::rc::Rc;
 use num_bigint::BigUint;
 
 use crate::count::Count;
-use crate::storage::fault::{Fault, Progress, filled, report};
+use crate::storage::{Fault, Progress, filled, report};
 
 /// The most memory that a sum's series may take.
 const MAX_BYTES: u64 = 256 << 20;

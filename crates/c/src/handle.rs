@@ -3,21 +3,21 @@
 use std::ffi::CStr;
 use std::path::Path;
 
-use heapbase_lookup::{Error, ErrorKind, Folder, Query, Table};
+use heapbase_lookup::{Error, Folder, Query, Table};
 
 use crate::status::{Failure, INVALID_REQUEST};
 use crate::types;
 
 /// `heapbase_source`.
-pub enum Source {
+pub enum Handle {
     File(Box<Table>),
-    Game(Folder, Box<Query>),
+    Game(Box<Folder>, Box<Query>),
 }
 
 // The header promises that threads may share a source.
-const _: fn(&Source) -> &(dyn Send + Sync) = |source| source;
+const _: fn(&Handle) -> &(dyn Send + Sync) = |source| source;
 
-impl Source {
+impl Handle {
     pub fn table(path: &CStr) -> Result<Self, Failure> {
         Ok(Self::File(Box::new(Table::open(as_path(path)?)?)))
     }
@@ -27,9 +27,19 @@ impl Source {
         let query = types::play(play)?.into_iter().fold(query, Query::play);
         let query = types::metric(metric)?.into_iter().fold(query, Query::metric);
         let folder = Folder::open(as_path(path)?)?;
-        match folder.find(&query, &[]) {
-            Err(error) if error.kind() == ErrorKind::UnknownGame => Err(error.into()),
-            _ => Ok(Self::Game(folder, Box::new(query))),
+        folder.check_name(&query)?;
+        Ok(Self::Game(Box::new(folder), Box::new(query)))
+    }
+
+    /// Fails if one of the open files has been cut or written over. Otherwise it says whether opening the source
+    /// again would find anything new.
+    pub fn changed(&self) -> Result<bool, Error> {
+        match self {
+            Self::File(table) => table.check_unchanged().map(|()| table.changed()),
+            Self::Game(folder, query) => folder
+                .matching(query)
+                .try_for_each(Table::check_unchanged)
+                .map(|()| folder.changed_for(query)),
         }
     }
 

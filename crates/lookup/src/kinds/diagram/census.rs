@@ -14,7 +14,7 @@ use super::reader::Diagram;
 use super::series::{self, Series};
 use crate::count::Count;
 use crate::format::diagram::{IN, OUT};
-use crate::storage::fault::{Fault, Progress, report};
+use crate::storage::{Fault, Progress, report};
 
 /// No diagram that heapbase makes has nearly this many blocks for each node.
 const MAX_BLOCKS_A_NODE: u64 = 1 << 10;
@@ -36,7 +36,7 @@ struct Arrival<W> {
 
 impl Diagram {
     /// How many positions the selection and the outcome allow.
-    pub fn count(
+    pub(super) fn count_selected(
         &self,
         selection: Selection,
         outcome: Option<Outcome>,
@@ -52,12 +52,14 @@ impl Diagram {
         match outcome {
             None => members(IN),
             Some(Outcome::Loss) => members(self.head.losses.node),
-            Some(Outcome::Win) => Ok(members(IN)? - &members(self.head.losses.node)?),
+            // A diagram holds only wins and losses.
+            Some(other) if other != Outcome::Win => Ok(Count::default()),
+            Some(_) => Ok(members(IN)? - &members(self.head.losses.node)?),
         }
     }
 
     /// The losses with each total, from 0 to the greatest in the box.
-    pub fn losses_by_total(&self, progress: Progress) -> Result<Vec<Count>, Fault> {
+    pub(super) fn count_losses_by_total(&self, progress: Progress) -> Result<Vec<Count>, Fault> {
         let totals = 0..u64::from(self.bounds.piles()) * u64::from(self.bounds.height()) + 1;
         self.by_total(self.head.losses.node, Selection::default(), totals, progress)
     }

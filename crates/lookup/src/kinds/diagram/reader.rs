@@ -2,34 +2,38 @@
 
 use std::sync::OnceLock;
 
-use heapbase_core::domain::Totals;
+use heapbase_core::domain::{Ranking, Totals};
 use heapbase_core::value::Encoding;
-use heapbase_core::{Bounds, Metric, Outcome};
+use heapbase_core::{Bounds, Metric, Order, Outcome};
 
 use crate::format::diagram::{Edge, HEAD_BYTES, Head, IN, Node, OUT};
+use crate::format::header::Header;
 use crate::format::layout::BLOCK_BYTES;
-use crate::storage::fault::{Fault, Progress, filled, report};
-use crate::storage::payload::Payload;
+use crate::storage::{Fault, Payload, Progress, filled, report};
 
 pub const TOO_DEEP: Fault = Fault::Absurd("a path of its diagram runs past the box");
 pub const NO_VALUE: Fault = Fault::Absurd("its diagram gives some position no value that it can have");
 const DISORDER: Fault = Fault::Absurd("a node of its diagram leads to itself or to a later one");
 
 pub struct Diagram {
-    pub payload: Payload,
+    pub(super) payload: Payload,
     pub head: Head,
     pub(super) bounds: Bounds,
     pub(super) encoding: Encoding,
+    pub(super) order: Order,
+    /// `None` for a box of 2^56 positions or more.
+    pub(super) ranking: Option<Ranking>,
     /// For unpacking margins.
     pub(super) totals: OnceLock<Totals>,
 }
 
 impl Diagram {
-    pub fn new(payload: Payload, bounds: Bounds, encoding: Encoding) -> Result<Self, Fault> {
+    pub fn new(header: &Header, payload: Payload, ranking: Option<Ranking>) -> Result<Self, Fault> {
         let start = payload.read(0..payload.length().min(HEAD_BYTES as u64))?;
         let head = start.first_chunk().and_then(|bytes| Head::decode(bytes, payload.length()));
         let head = head.ok_or(Fault::Absurd("its diagram's lengths or roots are out of range"))?;
-        Ok(Self { payload, head, bounds, encoding, totals: OnceLock::new() })
+        let (bounds, encoding, order) = (header.bounds(), header.encoding, header.game.order);
+        Ok(Self { payload, head, bounds, encoding, order, ranking, totals: OnceLock::new() })
     }
 
     /// The node that a root or another node refers to. A leaf is its own branches.
@@ -66,7 +70,7 @@ impl Diagram {
     pub fn cell(&self, piles: &[u32], total: u32) -> Result<u32, Fault> {
         let (outcome, number) = match self.follow(self.head.losses, piles)? {
             Some(number) => (Outcome::Loss, number),
-            None if self.encoding.metric == Metric::Outcome => return Ok(1),
+            None if !self.encoding.metric.has_amount() => return Ok(1),
             None => (Outcome::Win, self.follow(self.head.wins, piles)?.ok_or(NO_VALUE)?),
         };
         self.cell_of(outcome, number, total).ok_or(NO_VALUE)
@@ -84,7 +88,7 @@ impl Diagram {
     }
 
     /// Checks that every node leads to earlier ones, and that every path ends within the box.
-    pub fn check(&self, progress: Progress) -> Result<(), Fault> {
+    pub(super) fn check_nodes(&self, progress: Progress) -> Result<(), Fault> {
         // The least block that each node fits.
         let mut least = filled((0u32, 0u32), self.head.nodes as usize + 2)?;
         for reference in IN + 1..=self.head.nodes + IN {
