@@ -31,6 +31,9 @@ fn names_are_canonical() {
     for (typed, name) in [
         ("octal:.77", "octal:0.77"),
         ("Octal: 0·770", "octal:0.77"),
+        ("0.77", "octal:0.77"),
+        (" .137 ", "octal:0.137"),
+        ("4·70", "octal:4.7"),
         ("octal:4.", "octal:4.0"),
         ("octal:4.30", "octal:4.3"),
         ("Dawson's chess", "dawsons-chess"),
@@ -48,6 +51,9 @@ fn names_are_canonical() {
         ("octal:77", "starts with"),
         ("octal:1.7", "starts with"),
         ("octal:0.78", "0 to 7"),
+        ("0.78", "0 to 7"),
+        ("0.77.hbt", "unknown game"),
+        (".", "unknown game"),
         ("kayles:2", "no parameters"),
         ("subtract:9-3", "starts with the lesser"),
         ("subtract:0-3", "1 or more"),
@@ -181,7 +187,7 @@ fn titles_and_rules_have_the_parameters_filled_in() {
 
 /// The description of a rule file's moves, held to those that its rules give.
 fn described(text: &str) -> Option<TakeAndBreak> {
-    let rules = Rules::parse("test", text).unwrap();
+    let rules = Rules::stored("test", text).unwrap();
     let moves = rules.take_and_break()?;
     let parts = |child: &[u32]| {
         let mut parts: Vec<u32> = child.iter().copied().filter(|&part| part > 0).collect();
@@ -227,7 +233,7 @@ fn a_rule_file_describes_its_moves_only_as_they_are() {
     for (result, range) in results.iter().flat_map(|result| ranges.map(|range| (result, range))) {
         for condition in conditions {
             let text = format!("a -> {result} for k in {{1, 2}} {range} {condition}");
-            count += u32::from(Rules::parse("test", &text).is_ok() && described(&text).is_some());
+            count += u32::from(Rules::stored("test", &text).is_ok() && described(&text).is_some());
         }
     }
     assert!(count > 30, "{count}");

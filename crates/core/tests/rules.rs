@@ -1,5 +1,8 @@
 //! The language of rule files: what a text means, what is refused, and what is told from its shape.
 
+#[path = "rules/reading.rs"]
+mod reading;
+
 use std::collections::BTreeSet;
 
 use heapbase_core::game::{Length, describe_move};
@@ -8,6 +11,10 @@ use proptest::prelude::*;
 
 fn rules(text: &str) -> Rules {
     Rules::parse("test", text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn stored(text: &str) -> Rules {
+    Rules::stored("test", text).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn plain(order: Order, piles: &[u32]) -> Vec<u32> {
@@ -36,15 +43,15 @@ fn moves_are_those_of_the_language() {
         ("a -> b, a - b for b in 0..a", &[2], &[&[1, 1]]),
         ("a, b -> b, a", &[2, 1], &[]),
         ("a, b -> a", &[3, 2, 2], &[&[2, 2], &[3, 2]]),
-        ("a -> () if k = 2", &[1], &[]),
+        ("a -> () if a = 2k", &[3, 2], &[&[3]]),
         ("a -> a - 2^k", &[100], &[&[36], &[68], &[84], &[92], &[96], &[98]]),
         ("a -> a - k if a = largest and k <= count", &[5, 1], &[&[3, 1], &[4, 1]]),
         ("a -> a - k if not has(a - k)", &[3, 1], &[&[1], &[2, 1], &[3]]),
         ("a -> a / k", &[2], &[&[1]]),
         ("a -> a / k", &[2, 2], &[&[2], &[2, 1]]),
         ("a -> a - k for k in {1, total - 3} if 1 <= k < 3 or k = 9", &[5], &[&[3], &[4]]),
-        ("a -> a + -7 / 2 + (7 % -3) + -7 % 3", &[10], &[&[6]]),
-        ("a -> -2^2 + 2^3^2 / 100 + abs(1 - a) - gcd(a, 6, 4) - xor(1, 2)", &[10], &[&[5]]),
+        ("a -> a + -7 // 2 + (7 % -3) + -7 % 3", &[10], &[&[6]]),
+        ("a -> -2^2 + 2^3^2 // 100 + abs(1 - a) - gcd(a, 6, 4) - xor(1, 2)", &[10], &[&[5]]),
         ("a -> max(1, 2, min(a, 3))", &[10], &[&[3]]),
         ("a -> a - j - k for j in 0..k if k < 2", &[5], &[&[3], &[4]]),
         ("piles: line\na, b -> a - k, b + k", &[1, 0, 1], &[&[0, 1, 1]]),
@@ -122,7 +129,7 @@ fn a_fault_names_the_line_and_the_position() {
         ("a -> a - 1 if a^a^a > 0", "overflow"),
         ("a -> a * 4000000000", "overflow"),
         ("a -> 2^(1 - a)", "negative power"),
-        ("a -> 0 for k in 1..10^15", "steps of work"),
+        ("a -> k % 2 for k in 1..10^15", "steps of work"),
     ] {
         let fault = rules(&format!("\n{text}")).try_moves(&[5, 2], &mut |_| {}).unwrap_err().to_string();
         assert!(
@@ -260,7 +267,7 @@ proptest! {
             *term = Term::Pair("-", Box::new((Term::Name(name), term.clone())));
         }
         let ([a, b, low, high], piles) = (terms.each_ref().map(Term::text), if line { "line" } else { "heaps" });
-        let game = rules(&format!("piles: {piles}\na, b -> {a}, {b} for j in 0..3 if {low} <= {high}"));
+        let game = stored(&format!("piles: {piles}\na, b -> {a}, {b} for j in 0..3 if {low} <= {high}"));
         for position in positions.iter().map(|piles| plain(game.order(), piles)) {
             let Some(expected) = by_definition(game.order(), &terms, &position) else { continue };
             prop_assert_eq!(&children(&game, &position), &expected, "{}", game.text());

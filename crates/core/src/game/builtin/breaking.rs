@@ -93,6 +93,13 @@ impl Family for Breaking {
     }
 }
 
+/// Whether `text` is digits with a point among them, as a game's octal code is printed.
+pub fn is_code(text: &str) -> bool {
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let parts = text.trim().split_once(['.', '·']);
+    parts.is_some_and(|(before, after)| digits(before) && digits(after) && before.len() + after.len() > 0)
+}
+
 /// An octal code with its leading digit and without trailing zeros. Books print the point as `·`.
 fn canonical(text: &str) -> Result<String, String> {
     let text = text.trim();

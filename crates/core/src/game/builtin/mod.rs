@@ -65,7 +65,7 @@ pub fn catalogue() -> impl Iterator<Item = &'static Entry> {
 }
 
 /// A game that comes with heapbase. Parse it from its name, in any letter case, such as `nim` or
-/// `subtract:1,3,4`; `heapbase games` lists them.
+/// `subtract:1,3,4`, or from an octal code such as `0.77`; `heapbase games` lists them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BuiltIn(Kind);
 
@@ -107,7 +107,8 @@ impl FromStr for BuiltIn {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Self, NameError> {
-        let (name, parameters) = text.split_once(':').unwrap_or((text, ""));
+        let unnamed = if breaking::is_code(text) { ("octal", text) } else { (text, "") };
+        let (name, parameters) = text.split_once(':').unwrap_or(unnamed);
         let name = name.trim().to_lowercase().replace(['\'', '’'], "").replace(' ', "-");
         let found = FAMILIES
             .iter()

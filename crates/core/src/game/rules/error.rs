@@ -6,8 +6,11 @@ use crate::text::printable;
 
 /// The most characters shown on either side of the mark.
 const CONTEXT: usize = 70;
+/// A corrected line of more bytes than this is not shown.
+const LONGEST_CORRECTION: usize = 400;
 
-/// A mistake in a game's rules. Its message names the file, line and column, and shows the line.
+/// A mistake in a game's rules. Its message names the file, line and column, and shows the line, with the
+/// corrected line where that is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleError {
     file: String,
@@ -15,12 +18,15 @@ pub struct RuleError {
     column: usize,
     reason: String,
     source: String,
+    corrections: Vec<String>,
 }
 
 impl RuleError {
     pub(super) fn new(file: &str, line: usize, source: &str, mistake: Mistake) -> Self {
-        let Mistake { column, reason } = mistake;
-        Self { file: file.to_owned(), line, column, reason, source: source.to_owned() }
+        let Mistake { column, reason, mut corrections } = mistake;
+        corrections.retain(|line| line.len() <= LONGEST_CORRECTION);
+        corrections.dedup();
+        Self { file: file.to_owned(), line, column, reason, source: source.to_owned(), corrections }
     }
 
     /// The line of the mistake, from 1.
@@ -36,7 +42,7 @@ impl RuleError {
 
 impl fmt::Display for RuleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, line, column, reason, source } = self;
+        let Self { file, line, column, reason, source, corrections } = self;
         write!(f, "{}, line {line}, column {column}: {}", printable(file), printable(reason))?;
         let shown = |skipped: usize, length: usize| {
             printable(source.chars().skip(skipped).take(length).collect::<String>().replace('\t', " "))
@@ -46,7 +52,9 @@ impl fmt::Display for RuleError {
         if source.trim().is_empty() {
             return Ok(());
         }
-        write!(f, "\n    {before}{}\n    {}^", after.trim_end(), " ".repeat(before.chars().count()))
+        write!(f, "\n    {before}{}\n    {}^", after.trim_end(), " ".repeat(before.chars().count()))?;
+        let mut labelled = ["write"].into_iter().chain(std::iter::repeat("or")).zip(corrections);
+        labelled.try_for_each(|(label, line)| write!(f, "\n  {label:>5}: {}", printable(line)))
     }
 }
 
@@ -57,8 +65,10 @@ impl std::error::Error for RuleError {}
 pub(super) struct Mistake {
     pub column: usize,
     pub reason: String,
+    /// Lines that the user may have meant, the likeliest first.
+    pub corrections: Vec<String>,
 }
 
 pub(super) fn mistake<T>(column: usize, reason: impl Into<String>) -> Result<T, Mistake> {
-    Err(Mistake { column, reason: reason.into() })
+    Err(Mistake { column, reason: reason.into(), corrections: Vec::new() })
 }

@@ -191,6 +191,23 @@ impl Expression {
         }
     }
 
+    /// This number with `value` in place of the name in `slot`.
+    pub fn substituted(&self, slot: Slot, value: &Self) -> Self {
+        match self {
+            Self::Linear(linear) if linear.factor(slot) == 0 => self.clone(),
+            Self::Linear(linear) => {
+                let mut rest = linear.clone();
+                rest.terms.retain(|term| term.0 != slot);
+                let term = Self::apply(Operator::Multiply, Self::number(linear.factor(slot)), value.clone());
+                Self::apply(Operator::Add, Self::Linear(rest), term)
+            }
+            Self::Apply(operator, operands) => {
+                let [a, b] = operands.each_ref().map(|operand| operand.substituted(slot, value));
+                Self::apply(*operator, a, b)
+            }
+        }
+    }
+
     /// The same, with the slots `a` and `a + 1` exchanged.
     pub fn exchanged(&self, a: Slot) -> Self {
         match self {
@@ -239,6 +256,15 @@ impl Condition {
             Self::Not(inner) => Ok(!inner.compound_holds(values, has)?),
             Self::All(parts) => until(parts, false),
             Self::Any(parts) => until(parts, true),
+        }
+    }
+
+    /// Applies `change` to each number in this condition.
+    pub fn each_number(&mut self, change: &dyn Fn(&mut Expression)) {
+        match self {
+            Self::Sign(number, _) | Self::Has(number) => change(number),
+            Self::Not(inner) => inner.each_number(change),
+            Self::All(parts) | Self::Any(parts) => parts.iter_mut().for_each(|part| part.each_number(change)),
         }
     }
 

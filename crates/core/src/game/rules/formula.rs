@@ -18,12 +18,12 @@ pub const MAX_NESTING: usize = 64;
 pub const MAX_NAMES: usize = 24;
 const _: () = assert!(FIRST_NAME + MAX_NAMES <= SLOTS);
 
-const WORDS: [(&str, Slot); 5] =
+pub const WORDS: [(&str, Slot); 5] =
     [("total", TOTAL), ("count", COUNT), ("largest", LARGEST), ("index", INDEX), ("length", LENGTH)];
 const FUNCTIONS: [(&str, Operator); 4] =
     [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd), ("xor", Operator::Xor)];
-const KEYWORDS: [&str; 7] = ["for", "in", "if", "and", "or", "not", "mod"];
-const COMPARISONS: [(&str, [Ordering; 2]); 6] = [
+pub const KEYWORDS: [&str; 7] = ["for", "in", "if", "and", "or", "not", "mod"];
+pub const COMPARISONS: [(&str, [Ordering; 2]); 6] = [
     ("=", [Equal, Equal]),
     ("!=", [Less, Greater]),
     ("<", [Less, Less]),
@@ -44,11 +44,20 @@ pub fn is_reserved(word: &str) -> bool {
     words.chain(KEYWORDS).chain(["abs", "has"]).any(|reserved| reserved == word)
 }
 
+/// Whether `word` is one letter, perhaps with a number below it or with primes: `k`, `k_1` or `a'`.
+fn is_marked_letter(word: &str) -> bool {
+    let marks = word.char_indices().nth(1).map_or("", |(at, _)| &word[at..]).trim_end_matches('\'');
+    marks.is_empty() || marks.strip_prefix('_').is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
 /// What brackets may hold.
 enum Formula {
     Number(Expression),
     Truth(Condition),
 }
+
+/// The column of a `/`, and the numbers on its two sides.
+pub type Quotient = (usize, [Expression; 2]);
 
 /// The tokens of one rule, and the names met so far.
 pub struct Reader<'a> {
@@ -61,6 +70,7 @@ pub struct Reader<'a> {
     /// Whether the piles are a line or a ring.
     pub places: bool,
     pub nesting: usize,
+    pub quotients: Vec<Quotient>,
 }
 
 type Read<T> = Result<T, Mistake>;
@@ -187,8 +197,10 @@ impl<'a> Reader<'a> {
         read: fn(&mut Self) -> Read<Formula>,
     ) -> Read<Formula> {
         let (column, mut left) = (self.next().column, read(self)?);
-        while let Some(operator) = self.one_of(operators) {
-            left = apply(operator, left.number(column)?, self.number_by(read)?, column)?;
+        while let (sign, Some(operator)) = (self.next().column, self.one_of(operators)) {
+            let (a, b) = (left.number(column)?, self.number_by(read)?);
+            self.quotients.extend((operator == Operator::Divide).then(|| (sign, [a.clone(), b.clone()])));
+            left = apply(operator, a, b, column)?;
         }
         Ok(left)
     }
@@ -252,7 +264,7 @@ impl<'a> Reader<'a> {
                 "the functions are min, max, abs, gcd, xor and has, and a product is written k*(a + b)";
             return mistake(column, format!("`{word}` is no function: {reason}"));
         }
-        if word.chars().count() > 1 && !self.names.contains(&word) && !self.stated.contains(&word) {
+        if !is_marked_letter(word) && !self.names.contains(&word) && !self.stated.contains(&word) {
             let reason = "a free name is a single letter, and a product is written k*b";
             return mistake(column, format!("unknown name `{word}`: {reason}"));
         }

@@ -7,6 +7,7 @@ use super::error::RuleError;
 use super::interpreter::{COUNTING_STEPS, Halt, Interpreter, MAX_STEPS, Prepared};
 use super::one_heap::take_and_break;
 use super::parse::parse;
+use super::reading::normalise;
 use super::wording::describe;
 use crate::game::{Facts, Fault, Game, Length, Origin, Sink, TakeAndBreak};
 use crate::text::spaced;
@@ -38,32 +39,38 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The game called `name` whose rules are `text`.
+    /// The game called `name` whose rules are `text`, as typed or as pasted from a paper. A rule with two readings,
+    /// or with a likely slip, is an error that shows the corrected line.
     pub fn parse(name: &str, text: &str) -> Result<Self, RuleError> {
-        Self::parse_file(name, name, text)
-    }
-
-    /// The game whose rules a table stores as `text`. A stored text keeps the meaning that it had when the table
-    /// was made. Outside the compatibility promise.
-    #[doc(hidden)]
-    pub fn stored(name: &str, text: &str) -> Result<Self, RuleError> {
         Self::parse_file(name, name, text)
     }
 
     /// The same as [`Rules::parse`], where messages call the text `file`. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn parse_file(file: &str, name: &str, text: &str) -> Result<Self, RuleError> {
-        let text = text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        Self::from_grammar(file, name, normalise(file, &with_plain_line_ends(text))?)
+    }
+
+    /// The game whose rules a table stores as `text`. A stored text keeps the meaning that it had when the table
+    /// was made. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn stored(name: &str, text: &str) -> Result<Self, RuleError> {
+        Self::from_grammar(name, name, with_plain_line_ends(text))
+    }
+
+    fn from_grammar(file: &str, name: &str, text: String) -> Result<Self, RuleError> {
         let parsed = parse(file, &text)?;
-        let (order, play) = (parsed.order, parsed.play);
-        let rules = parsed.rules.into_iter().map(|(line, rule)| Prepared::new(line, rule, order)).collect();
+        let (order, play) = (parsed.settings.order(), parsed.settings.play());
+        let rules = parsed
+            .rules
+            .into_iter()
+            .map(|(line, written)| Prepared::new(line, written.rule, order))
+            .collect();
         Ok(Self { name: name.to_owned(), file: file.to_owned(), text: text.into(), order, play, rules })
     }
 
-    /// The rules as they were written, with LF between the lines.
+    /// The rules as a table stores them, with LF between the lines. Each line is as it was written, unless it used
+    /// notation that had to be spelled out.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -85,6 +92,12 @@ impl Rules {
     fn all(&self, holds: impl Fn(&Prepared) -> bool) -> bool {
         self.rules.iter().all(holds)
     }
+}
+
+fn with_plain_line_ends(text: &str) -> String {
+    text.trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
 }
 
 impl PartialEq for Rules {

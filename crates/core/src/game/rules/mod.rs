@@ -21,6 +21,10 @@ mod prover;
 
 mod traits;
 
+mod printing;
+
+mod reading;
+
 mod interpreter;
 
 mod guards;

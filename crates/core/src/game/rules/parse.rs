@@ -1,8 +1,11 @@
-//! Reads a rule file's lines: settings, and rules.
+//! The grammar of a rule file's lines: settings, and rules.
+//!
+//! Tables store texts, so a text that this grammar takes keeps its meaning for ever. The grammar may only grow into
+//! what it refuses today.
 
 use super::error::{Mistake, RuleError, mistake};
 use super::expression::{Condition, Expression, FIRST_NAME, Slot, TOTAL};
-use super::formula::{Reader, is_reserved};
+use super::formula::{Quotient, Reader, is_reserved};
 use super::rule::{Free, Range, Rule};
 use super::tokens::{Kind, Token, tokens};
 use crate::value::{Order, Play};
@@ -18,52 +21,94 @@ const PLAYS: &[(&str, Play)] = &[("normal", Play::Normal), ("misere", Play::Mise
 
 /// What a file says.
 pub struct Parsed {
-    pub order: Order,
-    pub play: Play,
+    pub settings: Settings,
     /// Each with the number of its line.
-    pub rules: Vec<(usize, Rule)>,
+    pub rules: Vec<(usize, Written)>,
+}
+
+/// A rule, with what its line says beyond the moves.
+pub struct Written {
+    pub rule: Rule,
+    /// In the order of their slots.
+    pub names: Vec<String>,
+    pub quotients: Vec<Quotient>,
+}
+
+#[derive(Default)]
+pub struct Settings {
+    order: Option<Order>,
+    play: Option<Play>,
+}
+
+impl Settings {
+    pub fn order(&self) -> Order {
+        self.order.unwrap_or(Order::Heaps)
+    }
+
+    pub fn play(&self) -> Play {
+        self.play.unwrap_or(Play::Normal)
+    }
+
+    /// Takes in a line that is blank or a setting.
+    pub fn read(&mut self, tokens: &[Token]) -> Result<(), Mistake> {
+        match tokens {
+            [name, _, value @ ..] if name.is("piles") => set(&mut self.order, ORDERS, name, value),
+            [name, _, value @ ..] if name.is("play") => set(&mut self.play, PLAYS, name, value),
+            [name, _, ..] => mistake(
+                name.column,
+                format!("unknown setting {}: there are `piles` and `play`", name.in_words()),
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Whether a line is neither blank nor a setting.
+pub fn is_rule(tokens: &[Token]) -> bool {
+    let [name, sign, ..] = tokens else { return false };
+    !(sign.is(":") || sign.is("=") && (name.is("piles") || name.is("play")))
+}
+
+/// A mistake of the whole file.
+fn refuse<T>(file: &str, reason: String) -> Result<T, RuleError> {
+    mistake(1, reason).map_err(|mistake| RuleError::new(file, 1, "", mistake))
+}
+
+pub fn check_size(file: &str, text: &str) -> Result<(), RuleError> {
+    if text.len() > MAX_RULE_BYTES {
+        return refuse(file, format!("a rule file has at most {} KiB", MAX_RULE_BYTES >> 10));
+    }
+    Ok(())
+}
+
+pub fn too_many_rules<T>() -> Result<T, Mistake> {
+    mistake(1, format!("a rule file has at most {MAX_RULES} rules"))
 }
 
 /// Reads `text`, whose lines end in LF. Errors call it `file`.
 pub fn parse(file: &str, text: &str) -> Result<Parsed, RuleError> {
-    let whole = |reason: String| RuleError::new(file, 1, "", Mistake { column: 1, reason });
-    if text.len() > MAX_RULE_BYTES {
-        return Err(whole(format!("a rule file has at most {} KiB", MAX_RULE_BYTES >> 10)));
-    }
-    let (mut order, mut play, mut rules) = (None, None, Vec::new());
+    check_size(file, text)?;
+    let (mut settings, mut lines, mut rules) = (Settings::default(), Vec::new(), Vec::new());
     // The settings come first, wherever they stand, since they decide what a rule may say.
-    for settings in [true, false] {
-        for (number, line) in (1..).zip(text.lines()) {
-            let mut read = || match &tokens(line)?[..] {
-                [_] => Ok(()),
-                [name, colon, value @ ..]
-                    if colon.is(":") || colon.is("=") && (name.is("piles") || name.is("play")) =>
-                {
-                    match () {
-                        () if !settings => Ok(()),
-                        () if name.is("piles") => set(&mut order, ORDERS, name, value),
-                        () if name.is("play") => set(&mut play, PLAYS, name, value),
-                        () => mistake(
-                            name.column,
-                            format!("unknown setting {}: there are `piles` and `play`", name.in_words()),
-                        ),
-                    }
-                }
-                _ if settings => Ok(()),
-                _ if rules.len() == MAX_RULES => {
-                    mistake(1, format!("a rule file has at most {MAX_RULES} rules"))
-                }
-                tokens => {
-                    rule(tokens, order.is_some_and(Order::has_places)).map(|rule| rules.push((number, rule)))
-                }
-            };
-            read().map_err(|mistake| RuleError::new(file, number, line, mistake))?;
+    for (number, line) in (1..).zip(text.lines()) {
+        let located = move |mistake| RuleError::new(file, number, line, mistake);
+        match tokens(line).map_err(located)? {
+            tokens if is_rule(&tokens) => lines.push((number, tokens, located)),
+            tokens => settings.read(&tokens).map_err(located)?,
         }
     }
-    if rules.is_empty() {
-        return Err(whole("there is no rule; Nim's is `a -> a - k`".to_owned()));
+    for (number, tokens, located) in lines {
+        let read = if rules.len() < MAX_RULES {
+            rule(&tokens, settings.order().has_places())
+        } else {
+            too_many_rules()
+        };
+        rules.push((number, read.map_err(located)?));
     }
-    Ok(Parsed { order: order.unwrap_or(Order::Heaps), play: play.unwrap_or(Play::Normal), rules })
+    if rules.is_empty() {
+        return refuse(file, "there is no rule; Nim's is `a -> a - k`".to_owned());
+    }
+    Ok(Parsed { settings, rules })
 }
 
 fn set<T: Copy + PartialEq>(
@@ -86,12 +131,19 @@ fn set<T: Copy + PartialEq>(
     }
 }
 
-fn rule(tokens: &[Token], places: bool) -> Result<Rule, Mistake> {
+pub fn rule(tokens: &[Token], places: bool) -> Result<Written, Mistake> {
     let stated = tokens.windows(2).filter_map(|pair| match &pair[1].kind {
         Kind::Word(word) if pair[0].is("for") => Some(word.as_str()),
         _ => None,
     });
-    let mut reader = Reader { rest: tokens, names: Vec::new(), stated: stated.collect(), places, nesting: 0 };
+    let mut reader = Reader {
+        rest: tokens,
+        names: Vec::new(),
+        stated: stated.collect(),
+        places,
+        nesting: 0,
+        quotients: Vec::new(),
+    };
     side(&mut reader, |reader| {
         while {
             let (word, column) = name(reader)?;
@@ -139,7 +191,11 @@ fn rule(tokens: &[Token], places: bool) -> Result<Rule, Mistake> {
         reader.accept(",");
     }
     (rule.name_slots().end..FIRST_NAME + reader.names.len()).for_each(|slot| give_range(&mut rule, slot));
-    Ok(rule)
+    Ok(Written {
+        rule,
+        names: reader.names.into_iter().map(String::from).collect(),
+        quotients: reader.quotients,
+    })
 }
 
 fn ends_side(token: &Token) -> bool {

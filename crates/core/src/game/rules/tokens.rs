@@ -1,4 +1,5 @@
-//! Cuts a line into tokens. Signs pasted from a paper become those that a keyboard has.
+//! Cuts a line into tokens. Tables store texts, so a line that has tokens here keeps them for ever. New spellings
+//! belong in [`reading`](super::reading).
 
 use super::error::{Mistake, mistake};
 
@@ -61,7 +62,7 @@ const PLAIN: [&str; 13] = ["+", "/", "%", "^", "=", "<", ">", "(", ")", "[", "]"
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// The sign at the start of `text`, and its length as written.
-fn sign(text: &str) -> Option<(&'static str, usize)> {
+pub fn sign(text: &str) -> Option<(&'static str, usize)> {
     let spelled = SIGNS.iter().flat_map(|spellings| spellings.iter().map(|&typed| (spellings[0], typed)));
     let (sign, typed) =
         spelled.chain(PLAIN.map(|sign| (sign, sign))).find(|(_, typed)| text.starts_with(typed))?;
@@ -79,6 +80,11 @@ fn sign(text: &str) -> Option<(&'static str, usize)> {
     Some((usual, typed.len()))
 }
 
+/// Whether `c` is a space, or a mark that does not show.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
+}
+
 /// The tokens of `line` up to any comment, and then [`Kind::End`].
 pub fn tokens(line: &str) -> Result<Vec<Token>, Mistake> {
     let mut rest = line.split('#').next().unwrap_or_default().trim_end();
@@ -86,9 +92,7 @@ pub fn tokens(line: &str) -> Result<Vec<Token>, Mistake> {
     while let Some(first) = rest.chars().next() {
         let span = |belongs: fn(char) -> bool| &rest[..rest.find(|c| !belongs(c)).unwrap_or(rest.len())];
         let mut push = |kind| tokens.push(Token { kind, column });
-        let length = if first.is_whitespace()
-            || matches!(first, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
-        {
+        let length = if is_blank(first) {
             first.len_utf8()
         } else if let Some((sign, length)) = sign(rest) {
             push(Kind::Sign(sign));
@@ -134,14 +138,12 @@ fn number(digits: &str, column: usize) -> Result<Kind, Mistake> {
     digits.parse().map(Kind::Number).or_else(|_| mistake(column, "this number does not fit 64 bits"))
 }
 
-fn stray(c: char) -> String {
+pub fn stray(c: char) -> String {
     let hint = match c {
         '.' => "; numbers are whole, and a range is written 1..5",
-        '|' => "; write abs(x), or `or`",
         '&' => "; write `and`",
-        '!' => "; write `not`",
         ';' => "; each rule has a line of its own, and commas part the piles",
-        '⌊' | '⌋' => "; `/` rounds down by itself",
+        '⌊' | '⌋' => "; write floor(a / 2)",
         '\0' | '\u{fffd}' => "; save the file as UTF-8 text",
         _ => "",
     };

@@ -1,0 +1,220 @@
+//! A free name with no `for` runs from 1 to the total. Where the conditions give it other values, as in
+//! `if 0 <= b < a`, this writes the `for` that they mean. Where they only hint at 0, it refuses the rule.
+//!
+//! A rule is left as it is if the further values provably give no move, so that it still equals the rule in a table
+//! that was made from it.
+
+use std::cmp::Ordering::{Equal, Greater};
+
+use super::line::Line;
+use crate::game::rules::error::Mistake;
+use crate::game::rules::expression::{Condition, Expression, Linear, Operator, SLOTS, Slot, TOTAL};
+use crate::game::rules::parse::Written;
+use crate::game::rules::printing::Printer;
+use crate::game::rules::prover::{Prover, matched};
+use crate::game::rules::rule::{Range, Rule};
+
+/// Constant bounds are looked for up to this size.
+const FARTHEST: i64 = 1 << 40;
+/// The most values below 1 that are shown, one by one, to give no move.
+const MOST_IDLE: i64 = 16;
+
+/// Where the conditions start a name.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    At(i64),
+    /// At 0 or at 1.
+    Unclear,
+}
+
+impl Start {
+    fn least(self) -> i64 {
+        if let Self::At(least) = self { least } else { 0 }
+    }
+}
+
+/// `line`, with a `for` for each name whose conditions pass the ends of `1..total`.
+pub fn stated(line: Line, written: &Written, places: bool) -> Result<Line, Mistake> {
+    let (rule, printer) = (&written.rule, Printer::new(&written.names));
+    let unstated = rule.free.iter().filter(|free| free.unstated).map(|free| free.slot);
+    let open = Open {
+        rule: Rule {
+            free: rule.free.iter().filter(|free| !free.unstated).cloned().collect(),
+            ..rule.clone()
+        },
+        unstated: unstated.clone().map(|slot| 1 << slot).sum(),
+        places,
+    };
+    let starts: Vec<(Slot, Start)> = unstated.map(|slot| (slot, open.start(slot))).collect();
+    let mut widest = open.rule.clone();
+    widest.conditions.extend(starts.iter().map(|&(slot, start)| {
+        Condition::Sign(Expression::slot(slot).minus(Expression::number(start.least())), [Equal, Greater])
+    }));
+
+    let (mut ranges, mut unclear) = (Vec::new(), None);
+    let mut prover = Prover::new(&widest, places, |_| false);
+    for &(slot, start) in starts.iter().filter(|(slot, _)| open.conditions_on(*slot).next().is_some()) {
+        let idle = start.least() > -MOST_IDLE
+            && (start.least()..1).all(|value| gives_no_move(&widest, places, slot, value));
+        let (end, passes_total) = open.end(&mut prover, slot);
+        if !idle || passes_total {
+            let least = if idle { 1 } else { start.least() };
+            ranges.push((printer.name(slot), format!("{least}..{}", printer.number(&end))));
+        }
+        unclear = unclear.or((!idle && start == Start::Unclear).then_some(printer.name(slot)));
+    }
+    let Some(name) = unclear else { return Ok(with_ranges(&line, &ranges)) };
+    let from_one = |(name, range): &(_, String)| {
+        (*name, range.strip_prefix('0').map_or(range.clone(), |rest| format!("1{rest}")))
+    };
+    let corrections =
+        [with_ranges(&line, &ranges), with_ranges(&line, &Vec::from_iter(ranges.iter().map(from_one)))];
+    let reason = format!("a free name starts at 1, but the conditions read as if `{name}` could be 0");
+    line.refuse(line.iter().position(|piece| piece.is(name)).unwrap_or_default(), reason, &corrections)
+}
+
+/// `line` with these names and ranges straight after its results.
+pub fn with_ranges(line: &Line, ranges: &[(&str, String)]) -> Line {
+    let clauses =
+        ranges.iter().map(|(name, range)| format!("for {name} in {} ", range.replace("..", " .. ")));
+    line.with(line.results_end()..line.results_end(), &clauses.collect::<String>(), &[])
+}
+
+/// Whether `condition` asks for an equation whose slots, as bits, are `wanted`.
+pub fn has_equation(condition: &Condition, wanted: &dyn Fn(u64) -> bool) -> bool {
+    match condition {
+        Condition::Sign(number, [Equal, Equal]) | Condition::Has(number) => wanted(number.survey().slots),
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| has_equation(part, wanted)),
+        Condition::Sign(..) | Condition::Not(_) => false,
+    }
+}
+
+/// A rule without the ranges of the names that have no `for`.
+struct Open {
+    rule: Rule,
+    /// A bit for each of those names.
+    unstated: u64,
+    places: bool,
+}
+
+impl Open {
+    fn conditions_on(&self, slot: Slot) -> impl Iterator<Item = &Condition> {
+        self.rule.conditions.iter().filter(move |condition| condition.survey().reads(slot))
+    }
+
+    /// The least value of `number` by those conditions that read only `slots`, if they give it one.
+    fn least(&self, number: &Expression, slots: u64) -> Option<i64> {
+        let conditions =
+            self.rule.conditions.iter().filter(|condition| condition.survey().slots & !slots == 0);
+        let told =
+            Rule { results: Vec::new(), conditions: conditions.cloned().collect(), ..self.rule.clone() };
+        let mut prover = Prover::new(&told, self.places, |_| false);
+        let (mut shown, mut unshown) = (prover.shows(&[], -FARTHEST, number).then_some(-FARTHEST)?, FARTHEST);
+        while unshown - shown > 1 {
+            let middle = shown.midpoint(unshown);
+            *if prover.shows(&[], middle, number) { &mut shown } else { &mut unshown } = middle;
+        }
+        Some(shown)
+    }
+
+    fn start(&self, slot: Slot) -> Start {
+        let (name, rule) = (Expression::slot(slot), &self.rule);
+        let any_condition = |test: &dyn Fn(&Condition) -> bool| self.conditions_on(slot).any(test);
+        if !any_condition(&|_| true) {
+            return Start::At(1);
+        }
+        let free = rule.free.iter().fold(self.unstated, |free, stated| free | 1 << stated.slot);
+        let own_bound = |slot: Slot| self.least(&Expression::slot(slot), 1 << slot);
+        let by_all = self.least(&name, u64::MAX);
+        match own_bound(slot) {
+            _ if by_all >= Some(1) => return Start::At(1),
+            Some(least) => return Start::At(by_all.unwrap_or(least)),
+            None if any_condition(&|condition| asks_for_zero(condition, slot)) => return Start::At(0),
+            None => {}
+        }
+        // In `0 <= j <= k`, one name passes its start on to another.
+        let from_zero =
+            |other: Slot| free >> other & 1 == 1 && own_bound(other).is_some_and(|least| least < 1);
+        if let Some(least) = self.least(&name, free).filter(|_| (0..SLOTS).any(from_zero)) {
+            return if least == 0 { Start::At(0) } else { Start::Unclear };
+        }
+        let defines = |condition: &Condition| has_equation(condition, &|slots| slots & free == 1 << slot);
+        // As in `a -> b if b >= a - 3`, and `if k = a % 3`.
+        let set_by_piles = by_all.is_some() && (rule.results.contains(&name) || any_condition(&defines));
+        // As in `if a = 2^n`.
+        let only_in_conditions = !Rule { conditions: Vec::new(), ..rule.clone() }.survey().reads(slot);
+        if set_by_piles || only_in_conditions || any_condition(&|condition| self.bars_all_zero(condition)) {
+            Start::Unclear
+        } else {
+            Start::At(1)
+        }
+    }
+
+    /// Whether `condition` is like `j + k > 0`, which says nothing unless its names may be 0.
+    fn bars_all_zero(&self, condition: &Condition) -> bool {
+        let slots = condition.survey().slots;
+        let holds = |value: &dyn Fn(Slot) -> i64| {
+            condition.holds(&std::array::from_fn(value), &|_| false) == Ok(true)
+        };
+        let mut names = (0..SLOTS).filter(|slot| slots >> slot & 1 == 1);
+        slots & !self.unstated == 0
+            && slots.count_ones() > 1
+            && !holds(&|_| 0)
+            && holds(&|_| 1)
+            && names.all(|name| holds(&|slot| i64::from(slot == name)))
+    }
+
+    /// An end for the name's range, and whether it may be past the total. The matched piles are preferred to the
+    /// total, which would make the rule look at other heaps.
+    fn end(&self, prover: &mut Prover, slot: Slot) -> (Expression, bool) {
+        let (name, total) = (Expression::slot(slot), Expression::slot(TOTAL));
+        let piles = self.rule.name_slots().map(Expression::slot);
+        let mut ends = piles.chain([Expression::Linear(matched(&self.rule)), total.clone()]);
+        if let Some(end) = ends.find(|end| prover.shows(std::slice::from_ref(&name), 0, end)) {
+            return (end, false);
+        }
+        let constant = self
+            .least(&Expression::number(0).minus(name.clone()), u64::MAX)
+            .map(|least| Expression::number(-least));
+        let is_known = |term: &(Slot, i64)| term.0 < self.rule.name_slots().end;
+        let mut floors = self.rule.conditions.iter().flat_map(Condition::floors);
+        let linear = floors.find_map(|floor| {
+            let end: Linear = Expression::apply(Operator::Add, floor, name.clone()).linear()?.clone();
+            end.terms.iter().all(is_known).then_some(Expression::Linear(end))
+        });
+        constant.or(linear).map_or((total, false), |end| (end, true))
+    }
+}
+
+/// Whether some choice in `condition` is like `k = 0`.
+fn asks_for_zero(condition: &Condition, slot: Slot) -> bool {
+    match condition {
+        Condition::Sign(number, _) if number.linear().is_some() && number.survey().slots == 1 << slot => {
+            let holds = |value: i64| condition.holds(&[value; SLOTS], &|_| false) == Ok(true);
+            holds(0) && !holds(1) && !holds(2)
+        }
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| asks_for_zero(part, slot)),
+        _ => false,
+    }
+}
+
+/// Whether it is proved that, with this value in `slot`, the rule does not apply or changes nothing.
+fn gives_no_move(rule: &Rule, places: bool, slot: Slot, value: i64) -> bool {
+    let (mut rule, value) = (rule.clone(), Expression::number(value));
+    let put = |number: &mut Expression| *number = number.substituted(slot, &value);
+    rule.results.iter_mut().for_each(put);
+    rule.conditions.iter_mut().for_each(|condition| condition.each_number(&put));
+    for free in &mut rule.free {
+        match &mut free.range {
+            Range::Between(ends) => ends.iter_mut().for_each(put),
+            Range::Among(members) => members.iter_mut().for_each(put),
+        }
+    }
+    let mut left = rule.results.clone();
+    if !places {
+        left.retain(|result| result.constant() != Some(0));
+        left.sort_unstable();
+    }
+    left.into_iter().eq(rule.name_slots().map(Expression::slot))
+        || Prover::new(&rule, places, |_| false).shows(&[], 1, &Expression::number(0))
+}

@@ -1,0 +1,250 @@
+//! A user's text means what a reader takes it to mean, and a stored text means what it always did.
+
+use heapbase_core::{Game, Rules};
+use proptest::prelude::*;
+
+use super::{children, rules, stored};
+
+/// What must hold of any text that is taken.
+fn check_stored_form(game: &Rules) {
+    assert_eq!(stored(game.text()), *game, "{}", game.text());
+    assert_eq!(rules(game.text()).text(), game.text());
+}
+
+/// The heaps up to 12 that are losses, in a game that never splits a heap.
+fn losses(game: &Rules) -> Vec<u32> {
+    let mut losses = vec![0];
+    for heap in 1..=12 {
+        if !children(game, &[heap]).iter().any(|child| losses.contains(child.first().unwrap_or(&0))) {
+            losses.push(heap);
+        }
+    }
+    losses
+}
+
+/// Each line of a table, cut at `::`.
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+    table.trim().lines().map(|line| line.split("::").map(str::trim).collect())
+}
+
+/// A pasted rule, and the same game in the grammar's own words.
+const READINGS: &str = r"
+a -> a - 2ⁿ for n in 0..a                           :: a -> a - 2^n for n in 0..a
+𝑎 → a − 1                                           :: a -> a - 1
+а -> a - 1                                          :: a -> a - 1
+ａ －＞ ａ － 𝟐                                     :: a -> a - 2
+𝛼 => α - 𝑘 if k ⩽ ２.                               :: a -> a - k for k in 1..2
+a -> a - 2ᵏ⁻¹                                       :: a -> a - 2^(k - 1)
+a, b -> a - k²b, b                                  :: a, b -> a - k*k*b, b
+a -> a - 2^{k+1} + 1                                :: a -> a + 1 - 2*2^k
+a-> a-2^k-1                                         :: a -> a - 1 - 2^k
+a -> -k^2 + a                                       :: a -> a - k*k
+a -> a - k if a = 0 mod k                           :: a -> a - k if a % k = 0
+a -> a - k if k ≡ 1 (mod 3)                         :: a -> a - k if k % 3 = 1
+a -> a - k if k = -1 mod 3                          :: a -> a - k if k % 3 = 2
+a -> a - k if k != 0 mod 3                          :: a -> a - k if k % 3 > 0
+$a \to a-k$ \text{ if } k \not\equiv a \pmod{2+1}   :: a -> a - k if (a - k) % 3 > 0
+a, b -> a - 1, b - 1 if a ≡ b ≡ 1 \pmod 2           :: a, b -> a - 1, b - 1 if a*b % 2 = 1
+a -> a - k if a mod 2 = k mod 2                     :: a -> a - k if (a + k) % 2 = 0
+a -> a - a mod 3                                    :: a -> a - a % 3
+a -> a - k, where k | a and k < a                   :: a -> a - k if a % k = 0 and k < a
+a -> a - k if k + 1 divides a - 1                   :: a -> a - k if (a - 1) % (k + 1) = 0
+a \mapsto a - k, \quad k \nmid a \\                 :: a -> a - k if a % k > 0
+a -> a / 2 when a is even                           :: a -> a / 2 if a % 2 = 0
+a -> a - k, k odd                                   :: a -> a - 2k + 1
+a -> a - k if a is a multiple of 2k                 :: a -> a - k if a % (2*k) = 0
+a -> b if 0 <= b < a                                :: a -> a - k
+n → n′ (0 ≤ n′ < n)                                 :: a -> a - k
+a -> {b : a > b >= 0}                               :: a -> a - k
+a -> a - 2^k for all k ≥ 0                          :: a -> a - 2^k for k in 0..a
+a -> a - 2^k, k \in \mathbb{N}_0                    :: a -> a - 2^k for k in 0..a
+a -> a - 2^k if k = 0 or a > 6                      :: a -> a - 2^k for k in 0..a if k = 0 or a > 6
+a -> a - 3 + d if |d| <= 1                          :: a -> a - k for k in 2..4
+a -> j, k if 0 <= j <= k and j + k = a - 1          :: a -> j, a - 1 - j for j in 0..a
+a, b -> a - j, b - k if j, k >= 0, j + k > 0        :: a, b -> a - j, b - k for j in 0..a for k in 0..b
+a -> a / k if 2 <= k <= 6                           :: a -> a / k for k in 2..6
+a -> a / k if 2 <= k <= a + 1                       :: a -> a / k for k in 2..a + 1
+a -> a - k if k = n^2 for some n                    :: a -> a - k^2
+a -> a - k if k = 2n + 1, n >= 0                    :: a -> a - 2k + 1
+N -> N - n                                          :: a -> a - k
+(x_{1}, x₂) \rightarrow (x_1 - k_1, x_2 - k_{2})    :: a, b -> a - j, b - k
+a_i, a_{i+1} &\to a_i - \ell, a_{i+1} - l           :: a, b -> a - k, b - k
+{\displaystyle n\to n-2\cdot k}                     :: a -> a - 2*k
+n → n − 2 k                                         :: a -> a - 2*k
+a -> a - \frac{k(k+1)}{2}                           :: a -> a - k*(k + 1)/2
+a -> a - k if k = (n + 1)(n + 2)/2, n >= 0          :: a -> a - k*(k + 1)/2
+a \to \left\lfloor \frac{2a}{3} \right\rfloor       :: a -> 2*a / 3
+a -> a - ⌈a/3⌉                                      :: a -> 2*a / 3
+a -> a - k if k < floor(a/2)                        :: a -> a - k if 2*k + 2 <= a
+a -> a - k if k <= a/2                              :: a -> a - k if 2*k <= a
+a -> a - k if k > \min\{a/2, 3\}                    :: a -> a - k if 2*k > a or k > 3
+a -> a - k for k ∈ {1, …, 5}                        :: a -> a - k for k in 1..5
+a -> a - k, k = 1, 2, \ldots, a - 1                 :: a -> a - k if k < a
+a -> a - k for k in {2, 3, 4, ...}                  :: a -> a - k if k > 1
+a -> a - k, k \in \{1,3,4,100\}                     :: a -> a - k for k in {1, 3, 4}
+a -> a - k for k = 1, 3 and a > 4                   :: a -> a - k for k in {1, 3} if a > 4
+a -> a - k for 1 <= k <= 3                          :: a -> a - k for k in 1..3
+a -> b for b in 0..<a-1                             :: a -> a - k if k > 1
+a -> b for b in [0, a - 1)                          :: a -> a - k if k > 1
+a, b -> a - j, b - k for j, k in 0..1               :: a, b -> a - j, b - k for j in 0..1 for k in 0..1
+a -> a - k if a % 4 in {1, 2} and k ∉ {2, 3}        :: a -> a - k if 0 < a % 4 < 3 and (k = 1 or k > 3)
+with, odd -> with - even, odd for even in {2, 4}    :: a, b -> a - k, b for k in {2, 4}
+";
+
+#[test]
+fn a_pasted_rule_has_the_readers_meaning() {
+    for row in rows(READINGS) {
+        let (game, meant) = (rules(row[0]), stored(row[1]));
+        for position in (1..14).flat_map(|a| [vec![a], vec![a + 3, 3], vec![a, 1]]) {
+            assert_eq!(
+                children(&game, &position),
+                children(&meant, &position),
+                "{}: {position:?}",
+                game.text()
+            );
+        }
+        check_stored_form(&game);
+    }
+    assert!(rules("a -> b if 0 <= b < a").heapwise() && rules("a -> a - 2^k if k >= 0").heapwise());
+}
+
+/// A rule with a slip or with two readings, the text that the error points at, and the first corrected line.
+const REFUSALS: &str = r"
+a -> a - K for k in 1..3                :: K        :: a -> a - k for k in 1..3
+a -> a - k for n in 1..3                :: n in     :: a -> a - k for k in 1..3
+a -> a - 1 for n in 1..3                :: n in     :: a -> a - 1
+A → a − 1                               :: a −      :: A -> A - 1
+a, b -> a - k, b - K                    :: k,       :: a, b -> a - K, b - K
+n -> a - k                              :: a -      :: n -> n - k
+a -> a - k if n <= 3                    :: n <=     :: a -> a - k if k <= 3
+a -> a - 1 if n > 3                     :: n >      :: a -> a - 1 if a > 3
+a -> a - k for a in 1..3                :: a in     :: a -> a - k if a in 1..3
+a -> a - k for k in 3..1                :: k for    :: a -> a - k for k in 1..3
+a -> a - 1 if a = 2k + 1                :: k +      :: a -> a - 1 for k in 0..a if a = 2k + 1
+a -> a - k if k = 2^n                   :: n        :: a -> a - k for n in 0..a if k = 2^n
+a -> b if a - 3 <= b < a                :: b if     :: a -> b for b in 0..a if a - 3 <= b < a
+a, b -> a - j, b - k if j + k > 0       :: j,       :: a, b -> a - j, b - k for j in 0..a for k in 0..b if j + k > 0
+a -> a - j - k if 0 <= j, k <= 2        :: , k      :: a -> a - j - k if 0 <= j <= 2 and 0 <= k <= 2
+a -> 0 if a != k^2 for all k in 1..a    :: for      :: a -> 0 if a != k^2 for some k in 1..a
+n -> a + b if a + b = n - 2             :: a + b if :: n -> a, b if a + b = n - 2
+a -> {a - 1, a - 2}                     :: {        :: a -> a - 1
+a, b -> a - kb, b                       :: kb       :: a, b -> a - k*b, b
+a, b -> a - k b, b                      :: b, b     :: a, b -> a - k*b, b
+a -> a - k if k <= 1/2a                 :: a        :: a -> a - k if k <= 1*a / 2
+a -> a - k if k <= \frac{2}{3}a         :: \frac    :: a -> a - k if k <= 2*a / 3
+a -> a - k if k ≤ (2/3)a                :: /3       :: a -> a - k if k <= 2*a / 3
+a -> a - k if k ≤ ½a                    :: a        :: a -> a - k if k <= 1*a / 2
+a -> a / 3 * 2                          :: / 3      :: a -> a*2 / 3
+a -> a/2k                               :: k        :: a -> a*k / 2
+a -> b, a - b if b < a/2                :: /2       :: a -> b, a - b if 2*b < a
+a -> a - k if k = a/2                   :: /2       :: a -> a - k if 2*k = a
+a -> a - k if k <= a - a/3              :: /3       :: a -> a - k if 3*k <= 2*a
+a -> a - 2^k-1                          :: -1       :: a -> a - (2^k - 1)
+a -> a - 2^2k                           :: k        :: a -> a - 2^(2k)
+a -> a - k if k = a mod 3               :: mod      :: a -> a - k if (k - a) % 3 = 0
+a, b -> a if a + b mod 3 = 0            :: mod      :: a, b -> a if (a + b) % 3 = 0
+a -> a - k if a mod k+1 = 0             :: +1       :: a -> a - k if a % (k + 1) = 0
+a -> 0 if a = 1 or a = 2 mod 5          :: mod      :: a -> 0 if a = 1 mod 5 or a = 2 mod 5
+a -> a - k | k <= 3                     :: |        :: a -> a - k if k <= 3
+a, b, c -> a if a != b != c             :: != c     :: a, b, c -> a if (a != b and b != c and a != c)
+a, b -> a if a ^ b = 1                  :: ^        :: a, b -> a if xor(a, b) = 1
+a, b -> a if a ⊕ b = 1                  :: ⊕        :: a, b -> a if xor(a, b) = 1
+a -> a - 1,500                          :: 500      :: a -> a - 1500
+a -> a - k for k in {1, 1,000}          :: 000      :: a -> a - k for k in {1, 1000}
+a -> a - k for k in {1,3,...}           :: ...      :: a -> a - k for k in 1.. if k % 2 = 1
+a -> a - k for k in {3-5}               :: -5       :: a -> a - k for k in {3..5}
+a -> a - k for k in [1, 3]              :: [        :: a -> a - k for k in 1..3
+a -> a - 2^k for k ∈ ℕ                  :: ℕ        :: a -> a - 2^k for k >= 1
+a -> a - 3 ± 1                          :: ±        :: a -> a - 3 + 1
+a -> a - k for k in {1, 2, 4, ...}      :: ...
+a -> a - k!                             :: !
+a -> a - ⌊kφ⌋                           :: kφ
+a -> a - F_n                            :: F_n
+a -> a - ⌊a/2 + a/3⌋                    :: ⌊
+a -> a - \binom{k}{2}                   :: \binom
+a -> a - 2ᶿ                             :: ᶿ
+a -> 0 if a = 1, 2 mod 5                :: = 1
+a, b -> a - 1, b if b = 0               :: b ->
+x_1, x_2 -> x_1 - x_3, x_2              :: x_3
+X_1 -> X_1 - x_1                        :: x_1
+a -> a - k then limit = 2k              :: then
+a -> a - d for d in divisors(a)         :: divisors
+left: a -> a - 1                        :: left
+";
+
+#[test]
+fn a_slip_is_refused_with_the_corrected_line() {
+    for row in rows(REFUSALS) {
+        let error = Rules::parse("test", &format!("# A title\n{}", row[0])).expect_err(row[0]);
+        let (message, pointed) =
+            (error.to_string(), String::from_iter(row[0].chars().skip(error.column() - 1)));
+        assert!(error.line() == 2 && pointed.starts_with(row[1]), "{message}");
+        let corrections =
+            Vec::from_iter(message.lines().skip(3).map(|line| line.split_once(": ").unwrap().1));
+        assert_eq!(corrections.first(), row.get(2), "{message}");
+        corrections.iter().for_each(|line| check_stored_form(&rules(line)));
+    }
+}
+
+#[test]
+fn a_stored_text_keeps_the_meaning_that_it_had() {
+    let (nim, thirds, evens): (&[u32], &[u32], &[u32]) = (&[0], &[0, 3, 6, 9, 12], &[0, 2, 4, 6, 8, 10, 12]);
+    for (text, as_stored, as_read) in [
+        ("a -> a - K for k in 1..3", nim, None),
+        ("a -> a - k for n in 1..3", nim, None),
+        ("A → a − 1", nim, None),
+        ("𝑎 → a − 1", nim, Some(evens)),
+        ("a -> a - k if a = 0 mod k", &Vec::from_iter(0..=12), Some(nim)),
+        ("a -> b if 0 <= b < a", &[0, 1], Some(nim)),
+        ("a -> a - k if k < a/2", &[0, 1, 2, 3, 5, 9], None),
+    ] {
+        assert_eq!(losses(&stored(text)), as_stored, "{text}");
+        assert_eq!(Rules::parse("test", text).ok().map(|game| losses(&game)).as_deref(), as_read, "{text}");
+    }
+    let powers = "a -> a - 2ⁿ for n in 0..a";
+    assert_eq!((losses(&stored(powers)), losses(&rules(powers))), (vec![0, 1], thirds.to_vec()));
+}
+
+#[test]
+fn a_rule_whose_meaning_stands_is_stored_as_it_was_written() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games")).unwrap();
+    let examples = folder.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    let texts = [
+        "a -> a - k if 0 <= k <= 3",
+        "a -> b, a - b if b >= 0",
+        "a -> a - 2^k",
+        "a -> k if k < a",
+        "a -> a / k",
+        "a -> a - k if k = 2 or k = 5",
+        "a -> a - k^2 if k <= 5",
+        "a -> a - 1 if a = k^2",
+        "a, b -> a - k, b - l if k <= l < 2k + 2",
+        "a, b -> a - k, b - l if k <= l < 2k + 1",
+        "a -> b, c if b + c = a - 2",
+        "(𝑎, x₁) → (𝑎 − k², x₁) IF 𝑎 mod 3 ≠ 0,  # a comment",
+    ];
+    for text in examples.chain(texts.map(String::from)) {
+        assert_eq!((rules(&text).text(), rules(&text)), (text.as_str(), stored(&text)));
+    }
+    let pasted = "\\begin{align*}\n# Divisors\na &\\to a - k, k \\mid a  # any\n\\end{align*}\n";
+    assert_eq!(rules(pasted).text(), "\n# Divisors\na -> a - k if a % k = 0   # any\n\n");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4000, rng_seed: prop::test_runner::RngSeed::Fixed(19), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_garbled_rule_is_refused_or_is_stored_as_it_was_read(
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 6),
+    ) {
+        let lines = Vec::from_iter(rows(READINGS).chain(rows(REFUSALS)).map(|row| Vec::from_iter(row[0].chars())));
+        let (mut line, other) = (picks[0].get(&lines).clone(), picks[1].get(&lines));
+        let (at, from) = (picks[2].index(line.len() + 1), picks[3].index(other.len()));
+        let inserted = &other[from..other.len().min(from + picks[4].index(12))];
+        line.splice(at..line.len().min(at + picks[5].index(5)), inserted.iter().copied());
+        match Rules::parse("test", &String::from_iter(&line)) {
+            Ok(game) => check_stored_form(&game),
+            Err(error) => prop_assert!(error.column() <= line.len() + 1, "{}", error),
+        }
+    }
+}
