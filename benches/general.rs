@@ -3,7 +3,7 @@
 mod plain;
 mod timing;
 
-use heapbase_engine::internal::{Method, Tuning};
+use heapbase_engine::internal::{KernelChoice, Tuning};
 use heapbase_engine::{Bounds, BuiltIn, Generator};
 
 fn main() {
@@ -18,7 +18,7 @@ fn main() {
         cases.into_iter().filter(|(game, bounds, _)| timing::is_wanted(&format!("{game} {bounds}")))
     {
         let request = Generator::new(&game, bounds)
-            .tuning(Tuning { method: Some(Method::General), ..Tuning::default() });
+            .tuning(Tuning { kernel: Some(KernelChoice::General), ..Tuning::default() });
         let on = |threads| timing::generation(&request.clone().threads(threads));
         let mut plain = || timing::seconds(|| assert_eq!(plain::solve(&game, bounds), sum));
         let times = timing::race(3, &mut [&mut plain, &mut || on(1), &mut || on(2)]);

@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 export CARGO_TARGET_DIR=$work/target
 unset HEAPBASE_DIR
 
-crates=(core lookup engine verify stats server)
+crates=(core lookup solver engine verify stats server)
 cargo package --quiet --no-verify --allow-dirty --package=heapbase{,-c} "${crates[@]/#/--package=heapbase-}"
 cd "$work"
 patches=()

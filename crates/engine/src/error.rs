@@ -108,9 +108,11 @@ impl Error {
     pub(crate) fn io(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
+}
 
-    pub(crate) fn breach(breach: Breach) -> Self {
-        let Breach { position, child, reason, cause } = breach;
+impl From<Box<Breach>> for Error {
+    fn from(illegal: Box<Breach>) -> Self {
+        let Breach { position, child, reason, cause } = *illegal;
         if cause == Cause::Request {
             Self::Invalid { reason }
         } else {
@@ -119,13 +121,14 @@ impl Error {
     }
 }
 
-/// A number of bytes in decimal units: `1.2 GB`.
-pub fn size(bytes: f64) -> String {
-    const UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
-    match (bytes.max(1.0).log10() / 3.0) as usize {
-        0 => format!("{bytes:.0} bytes"),
-        step @ 1..=6 => format!("{:.1} {}", bytes / 1000f64.powi(step as i32), UNITS[step - 1]),
-        _ if bytes.is_finite() => format!("{bytes:.1e} bytes"),
-        _ => "more than 1e308 bytes".to_owned(),
+impl From<heapbase_solver::Error> for Error {
+    fn from(error: heapbase_solver::Error) -> Self {
+        match error {
+            heapbase_solver::Error::Invalid(reason) => Self::Invalid { reason },
+            heapbase_solver::Error::TooLarge(reason) => Self::TooLarge { reason },
+            heapbase_solver::Error::IllegalMove(illegal) => illegal.into(),
+            heapbase_solver::Error::Lookup(error) => error.into(),
+            heapbase_solver::Error::Interrupted => Self::Interrupted,
+        }
     }
 }

@@ -14,24 +14,19 @@
 //! The same request gives the same bytes on any machine and any number of threads. An interrupted
 //! run carries on from its last checkpoint, and nothing unfinished stands under a table's name.
 
-#[cfg(target_endian = "big")]
-compile_error!("the engine solves in the file's little-endian cells; heapbase-lookup reads them anywhere");
-
 mod cluster;
 mod compress;
 mod diagram;
 mod error;
 mod event;
-mod kernels;
+mod faults;
+mod machine;
 mod memory;
 mod naming;
 mod plan;
+mod question;
 mod run;
-mod schedule;
-mod simd;
-mod solve;
 mod store;
-mod tuning;
 
 pub use compress::{Compressed, Compressor};
 pub use error::Error;
@@ -41,20 +36,23 @@ pub use heapbase_lookup::{
     Bounds, BuiltIn, Count, Domain, Filter, Folder, Game, Metric, Move, Order, Outcome, Play, Sink, Table,
     Value,
 };
+pub use heapbase_solver::{Method, Solution};
+pub use question::Question;
 pub use run::estimate::Estimate;
 pub use run::generator::{Generated, Generator};
-pub use solve::{Question, Solution, Way};
 
 /// For heapbase's own command, tests and benchmarks. Outside the compatibility promise.
 #[doc(hidden)]
 pub mod internal {
+    pub use heapbase_solver::diagram::solve_in_memory;
+    pub use heapbase_solver::simd::Vectors;
+    pub use heapbase_solver::{KernelChoice, MAX_THREADS, Tuning, size};
+
     pub use crate::cluster::{Link, SharedFile, Team};
-    pub use crate::diagram::solve_in_memory;
-    pub use crate::error::size;
+    pub use crate::faults::Faults;
+    pub use crate::machine::Machine;
     pub use crate::naming::{game_named, read_rules, rule_file};
     pub use crate::run::distributed::{TeamEstimate, Teamwork};
-    pub use crate::run::planning::{MAX_THREADS, refuse_box};
-    pub use crate::simd::Vectors;
+    pub use crate::run::planning::refuse_box;
     pub use crate::store::checkpoint::Checkpoint;
-    pub use crate::tuning::{Method, Tuning};
 }

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use common::{METRICS, PLAYS, bytes, game, seeded, small};
 use heapbase_core::Rules;
-use heapbase_engine::internal::{Method, Tuning};
+use heapbase_engine::internal::{KernelChoice, Tuning};
 use heapbase_engine::{
     Bounds, Domain, Error, Event, Filter, Game, Generator, Metric, Order, Outcome, Play, Sink, Table,
 };
@@ -136,7 +136,7 @@ proptest! {
         let request = Generator::over(&game, domain).play(play).metric(metric).threads(threads);
         let tuning = Tuning { grain: Some(grain), ..small(stage) };
         let file = bytes(request.clone().tuning(tuning));
-        let general = Tuning { method: Some(Method::General), ..tuning };
+        let general = Tuning { kernel: Some(KernelChoice::General), ..tuning };
         prop_assert!(file == bytes(request.tuning(general)));
         assert_solved(&game, &Table::from_bytes(file).unwrap());
     }

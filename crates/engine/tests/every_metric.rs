@@ -6,20 +6,23 @@ use std::ops::ControlFlow;
 
 use common::naive::Naive;
 use common::{METRICS, PLAYS, bytes, game, request, seeded, small};
-use heapbase_engine::internal::{Method, Tuning, Vectors};
+use heapbase_engine::internal::{KernelChoice, Tuning, Vectors};
 use heapbase_engine::{Bounds, Domain, Error, Event, Generator, Metric, Play, Table};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-/// The file, once the general engine and each method on each path have given the same one.
+/// The file, once the general kernel and each other kernel on each path have given the same one.
 fn by_every_method(request: &Generator, tuning: Tuning) -> Table {
-    let tuned = |method, vectors| bytes(request.clone().tuning(Tuning { method, vectors, ..tuning }));
-    let general = tuned(Some(Method::General), None);
-    for (method, vectors) in
-        [Method::Slabs, Method::Lines].into_iter().zip(Vectors::available().into_iter().cycle())
-    {
-        assert!(tuned(Some(method), Some(vectors)) == general, "{request:?} differs with {method:?}");
+    let tuned = |method, vectors| bytes(request.clone().tuning(Tuning { kernel: method, vectors, ..tuning }));
+    let general = tuned(Some(KernelChoice::General), None);
+    for kernel in [KernelChoice::Slabs, KernelChoice::Lines, KernelChoice::Runs, KernelChoice::Lattice] {
+        for vectors in Vectors::available() {
+            assert!(
+                tuned(Some(kernel), Some(vectors)) == general,
+                "{request:?} differs with {kernel:?} on {vectors}"
+            );
+        }
     }
     assert!(tuned(None, None) == general, "{request:?} differs");
     Table::from_bytes(general).unwrap()
@@ -98,10 +101,10 @@ fn larger_tables_agree_with_the_general_engine() {
 }
 
 /// Stops `request` here and there, and compares what it ends in with a run that was not stopped.
-fn assert_resumes(request: &Generator, method: Method) {
+fn assert_resumes(request: &Generator, method: KernelChoice) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.hbt");
-    let broken = request.clone().output(&path).tuning(Tuning { method: Some(method), ..small(1237) });
+    let broken = request.clone().output(&path).tuning(Tuning { kernel: Some(method), ..small(1237) });
     for (threads, tenths) in [(1, 0), (3, 1), (2, 5), (1, 7)] {
         let stopped = broken.clone().threads(threads).run_with(|event| match event {
             Event::Progress { solved, positions, .. } if 10 * solved > tenths * positions => {
@@ -120,10 +123,10 @@ fn assert_resumes(request: &Generator, method: Method) {
 fn chomp_resumes_to_the_same_bytes() {
     let chomp = game("chomp");
     for (size, metric, method) in [
-        ((3, 60), Metric::Outcome, Method::Lines),
-        ((8, 9), Metric::Outcome, Method::Lines),
-        ((8, 9), Metric::Outcome, Method::Slabs),
-        ((8, 9), Metric::Grundy, Method::Slabs),
+        ((3, 60), Metric::Outcome, KernelChoice::Lines),
+        ((8, 9), Metric::Outcome, KernelChoice::Lines),
+        ((8, 9), Metric::Outcome, KernelChoice::Runs),
+        ((8, 9), Metric::Grundy, KernelChoice::Runs),
     ] {
         assert_resumes(&request(&chomp, size, Play::Misere, metric), method);
     }
@@ -131,7 +134,9 @@ fn chomp_resumes_to_the_same_bytes() {
 
 #[test]
 fn lines_are_rebuilt_to_the_same_bytes() {
-    for (name, method) in [("nim", Method::Lines), ("waldo", Method::Lines), ("waldo", Method::Slabs)] {
+    for (name, method) in
+        [("nim", KernelChoice::Lines), ("waldo", KernelChoice::Lines), ("waldo", KernelChoice::Runs)]
+    {
         for (domain, metric) in [
             (Domain::up_to(70).piles(4), Metric::Outcome),
             (Domain::up_to(31), Metric::Margin),

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use common::naive::Naive;
 use common::{METRICS, PLAYS, bytes, game, request, seeded, small};
-use heapbase_engine::internal::{Method, Tuning, Vectors};
+use heapbase_engine::internal::{KernelChoice, Tuning, Vectors};
 use heapbase_engine::{Bounds, BuiltIn, Event, Metric, Play, Table};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -22,13 +22,22 @@ fn on_every_path(
 ) -> Table {
     let game = game(name);
     let request = request(&game, size, play, metric).threads(threads);
-    let general = bytes(request.clone().tuning(Tuning { method: Some(Method::General), ..tuning }));
-    let methods = if name == "waldo" { vec![Some(Method::Slabs), Some(Method::Lines)] } else { vec![None] };
-    let method_of = |method| request.clone().tuning(Tuning { method, ..tuning }).estimate().method;
+    let general = bytes(request.clone().tuning(Tuning { kernel: Some(KernelChoice::General), ..tuning }));
+    let methods = [
+        None,
+        Some(KernelChoice::Lines),
+        Some(if name == "waldo" { KernelChoice::Slabs } else { KernelChoice::Lattice }),
+    ];
+    let method_of = |method| request.clone().tuning(Tuning { kernel: method, ..tuning }).estimate().method;
     for method in methods {
-        assert_ne!(method_of(method), method_of(Some(Method::General)), "{name} has no kernel of its own");
+        assert_ne!(
+            method_of(method),
+            method_of(Some(KernelChoice::General)),
+            "{name} has no kernel of its own"
+        );
         for vectors in Vectors::available() {
-            let tuned = bytes(request.clone().tuning(Tuning { method, vectors: Some(vectors), ..tuning }));
+            let tuned =
+                bytes(request.clone().tuning(Tuning { kernel: method, vectors: Some(vectors), ..tuning }));
             assert!(tuned == general, "{name} {size:?} {play} {metric} differs with {method:?} on {vectors}");
         }
     }
@@ -72,7 +81,7 @@ proptest! {
             "moore:2" | "moore:3" => (size.0.min(5), size.1.min(5)),
             _ => size,
         };
-        let tuning = Tuning { method: Some(Method::General), grain: Some(grain), ..small(stage) };
+        let tuning = Tuning { kernel: Some(KernelChoice::General), grain: Some(grain), ..small(stage) };
         let file = bytes(request(&game(name), size, play, metric).threads(threads).tuning(tuning));
         Naive::new(name, play).assert_agrees(&Table::from_bytes(file).unwrap());
     }
@@ -147,7 +156,7 @@ fn a_tail_changes_no_cell() {
         // A fold reports progress without solving anything.
         let file_and_folds = |tail| {
             let (folder, mut reports) = (tempfile::tempdir().unwrap(), Vec::new());
-            let tuning = Tuning { method: Some(Method::Slabs), tail, ..Tuning::default() };
+            let tuning = Tuning { kernel: Some(KernelChoice::Slabs), tail, ..Tuning::default() };
             let request = request(&BuiltIn::WALDO, size, Play::Misere, Metric::Margin).tuning(tuning);
             let generated = request.folder(&folder).run_with(|event| {
                 if let Event::Progress { solved, .. } = event {

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use common::{METRICS, bytes, game, request, small};
-use heapbase_engine::internal::{Method, Tuning};
+use heapbase_engine::internal::{Faults, KernelChoice, Tuning};
 use heapbase_engine::{BuiltIn, Compressor, Error, Event, Generator, Metric, Play};
 
 fn stop_after(request: &Generator, positions: u64) {
@@ -54,14 +54,14 @@ fn every_kernel_resumes_to_the_same_bytes() {
         ("nim", (4, 33), None),
         ("nim", (9, 9), None),
         ("waldo", (9, 9), None),
-        ("waldo", (3, 70), Some(Method::Lines)),
+        ("waldo", (3, 70), Some(KernelChoice::Lines)),
         ("chomp", (9, 9), None),
     ];
     for (name, size, method) in kernels {
         for metric in [Metric::Margin, Metric::Outcome] {
             let (game, folder) = (game(name), tempfile::tempdir().unwrap());
             let (plain, path) = (request(&game, size, Play::Misere, metric), folder.path().join("t.hbt"));
-            let broken = plain.clone().output(&path).tuning(Tuning { method, ..small(1237) });
+            let broken = plain.clone().output(&path).tuning(Tuning { kernel: method, ..small(1237) });
             for (threads, positions) in [(1, 1), (3, 40), (2, 9000), (1, 33_000), (2, 40_000)] {
                 stop_after(&broken.clone().threads(threads), positions);
                 assert!(!path.exists());
@@ -86,7 +86,8 @@ fn a_full_disk_is_an_error_that_loses_nothing() {
         let error = plain
             .clone()
             .output(&path)
-            .tuning(Tuning { disk_bytes: Some(30_000), ..small(1000) })
+            .tuning(small(1000))
+            .faults(Faults { disk_bytes: Some(30_000), ..Faults::default() })
             .run()
             .unwrap_err();
         assert!(
@@ -150,7 +151,11 @@ fn a_wrong_cell_is_caught_before_the_table_gets_its_name() {
     {
         let (game, folder) = (game(name), tempfile::tempdir().unwrap());
         let request = request(&game, (7, 8), Play::Misere, metric).folder(&folder);
-        let error = request.tuning(Tuning { slip: Some(1), ..small(300) }).run().unwrap_err();
+        let error = request
+            .tuning(small(300))
+            .faults(Faults { flip_every: Some(1), ..Faults::default() })
+            .run()
+            .unwrap_err();
         assert!(matches!(error, Error::Miscomputed { .. }), "{name} {metric}: {error}");
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }

@@ -2,13 +2,18 @@
 
 mod common;
 
+use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use common::{METRICS, PLAYS, bytes, game, seeded, small};
-use heapbase_engine::internal::{Method, Tuning, Vectors, game_named, rule_file};
-use heapbase_engine::{Bounds, Domain, Error, Event, Game, Generator, Metric, Outcome, Play, Rules, Table};
+use heapbase_engine::internal::{KernelChoice, Tuning, Vectors, game_named, rule_file};
+use heapbase_engine::{
+    Bounds, BuiltIn, Domain, Error, Event, Game, Generator, Metric, Outcome, Play, Rules, Table,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::test_runner::TestRunner;
 
 /// Rules of each shape. `#` stands for a small number.
 const SHAPES: &[&str] = &[
@@ -42,6 +47,18 @@ const SHAPES: &[&str] = &[
     "a -> a - count",
     "a -> a - k if a = index or index = length",
     "a -> a - index",
+    "a -> b",
+    "a -> a - k for k in # + 1..a",
+    "a -> a - #*k - # if k < a",
+    "a, b -> a - k, b - l if k <= l < #*k + #",
+    "a, b -> a - k, b - l for k in 0..a for l in 0..b if abs(k - l) <= #",
+    "a, b -> a - k, b - l if k != l",
+    "a, b -> a - k, b - k if k < a and k < b",
+    "a, b -> a - k, b - #*k if k <= min(a - #, b)",
+    "a, b -> a - k, b if a - k >= b + #",
+    "a, b -> a - k, b - k if k >= # and a > b",
+    "a, b -> a - j, b - k for j in {1, # + 1} if a - j <= 9",
+    "a, b, c -> a - i, b - j, c - j - # if i <= j or i > 2*j",
 ];
 
 fn any_rules() -> impl Strategy<Value = Rules> {
@@ -71,27 +88,80 @@ fn any_domain(places: bool) -> impl Strategy<Value = Domain> {
 }
 
 fn plainly(request: Generator) -> Vec<u8> {
-    bytes(request.tuning(Tuning { method: Some(Method::General), ..Tuning::default() }))
+    bytes(request.tuning(Tuning { kernel: Some(KernelChoice::General), ..Tuning::default() }))
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 20, ..seeded(200) })]
-
-    #[test]
-    fn random_rules_give_the_bytes_of_the_plain_interpreter(
-        (rules, domain) in any_rules().prop_flat_map(|rules| (Just(rules.clone()), any_domain(rules.order().has_places()))),
-        (play, metric, vectors) in (select(&PLAYS[..]), select(&METRICS[..]), select(Vectors::available())),
-        (threads, stage, stops) in (1..4usize, 100..2000u64, any::<bool>()),
-    ) {
-        let request = || Generator::over(&rules, domain.clone()).play(play).metric(metric);
-        let folder = tempfile::tempdir().unwrap();
-        let tuned = || request().threads(threads).tuning(Tuning { vectors: Some(vectors), ..small(stage) }).folder(&folder);
+/// Each case is solved by the kernel for rules, if that kernel makes an offer. Nearly all must have an offer, and
+/// each method must have its share of them.
+#[test]
+fn random_rules_give_the_bytes_of_the_plain_interpreter() {
+    const CASES: u32 = 400;
+    let cases = (
+        any_rules().prop_flat_map(|rules| (Just(rules.clone()), any_domain(rules.order().has_places()))),
+        (select(&PLAYS[..]), select(&METRICS[..]), select(Vectors::available())),
+        (1..4usize, 100..2000u64, any::<bool>()),
+    );
+    let methods = RefCell::new(Vec::new());
+    let mut runner = TestRunner::new(ProptestConfig { max_shrink_iters: 20, ..seeded(CASES) });
+    let result = runner.run(&cases, |((rules, domain), (play, metric, vectors), (threads, stage, stops))| {
+        let (request, folder) =
+            (Generator::over(&rules, domain).play(play).metric(metric), tempfile::tempdir().unwrap());
+        let tuning = Tuning { kernel: Some(KernelChoice::Lattice), vectors: Some(vectors), ..small(stage) };
+        let tuned = request.clone().threads(threads).tuning(tuning).folder(&folder);
+        methods.borrow_mut().push(tuned.estimate().method.unwrap());
         if stops {
-            let halfway = |event: Event| matches!(event, Event::Progress { solved, positions, .. } if 2 * solved > positions);
-            _ = tuned().run_with(|event| if halfway(event) { std::ops::ControlFlow::Break(()) } else { std::ops::ControlFlow::Continue(()) });
+            _ = tuned.run_with(|event| match event {
+                Event::Progress { solved, positions, .. } if 2 * solved > positions => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            });
         }
-        let fast = std::fs::read(tuned().run().unwrap().path()).unwrap();
-        prop_assert!(fast == plainly(request()), "{}", rules.text());
+        let fast = std::fs::read(tuned.run().unwrap().path()).unwrap();
+        prop_assert!(fast == plainly(request), "{}", rules.text());
+        Ok(())
+    });
+    result.unwrap();
+    let share = |is_it: &dyn Fn(&str) -> bool| {
+        methods.borrow().iter().filter(|it| is_it(it)).count() as f64 / f64::from(CASES)
+    };
+    assert!(share(&|method| method == "each move in turn") < 0.25);
+    for (method, least) in [("rays", 0.4), ("quadrants", 0.15), ("runs", 0.2), ("for line", 0.05)] {
+        assert!(share(&|it| it.contains(method)) > least, "too few cases use {method}");
+    }
+}
+
+/// However Nim is written, it gets Nim's kernel; and what is nearly Nim does not.
+#[test]
+fn the_kernel_follows_from_the_moves_and_not_from_a_name() {
+    let method =
+        |game: &dyn Game| Generator::new(game, Bounds::new(12, 15)).metric(Metric::Margin).estimate().method;
+    let of_nim = method(&game("nim"));
+    for (text, is_nim) in [
+        ("a -> a - k", true),
+        ("heap -> left for left in 0..heap - 1", true),
+        ("a -> a - 2*k\na -> a - k if k <= a", true),
+        ("a -> a - k if k < a", false),
+        ("a -> a - k if a > 1", false),
+        ("a -> a - k\na, b -> a - 1, b - 1", false),
+    ] {
+        assert_eq!(method(&Rules::parse("other", text).unwrap()) == of_nim, is_nim, "{text}");
+    }
+    let one_heap =
+        Generator::new(&BuiltIn::NIM, Bounds::new(1, 300_000)).play(Play::Normal).metric(Metric::Grundy);
+    assert!(one_heap.estimate().method != of_nim);
+}
+
+#[test]
+fn a_size_with_which_no_work_is_done_is_refused() {
+    let (chomp, none) = (game("chomp"), Tuning::default());
+    for tuning in [
+        Tuning { block: Some(0), ..none },
+        Tuning { grain: Some(0), ..none },
+        Tuning { stage: Some(0), ..none },
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let error =
+            Generator::new(&chomp, Bounds::new(6, 6)).tuning(tuning).folder(&folder).run().unwrap_err();
+        assert!(error.to_string().contains("at least 1 position"), "{error}");
     }
 }
 
@@ -100,7 +170,8 @@ fn the_methods_follow_from_the_shape() {
     let folder = tempfile::tempdir().unwrap();
     let method = |game: &dyn Game, piles, metric, memory| {
         let request = Generator::new(game, Bounds::new(piles, 60)).metric(metric).memory(memory);
-        request.folder(&folder).estimate().method.unwrap()
+        let tuning = Tuning { kernel: Some(KernelChoice::Lattice), ..Tuning::default() };
+        request.tuning(tuning).folder(&folder).estimate().method.unwrap()
     };
     let cases = [
         ("a, b -> a - 3*n, b - 2*n if a > b", Metric::Grundy, "rays"),
@@ -110,6 +181,10 @@ fn the_methods_follow_from_the_shape() {
             Metric::Outcome,
             "rays, quadrants",
         ),
+        ("a, b -> a - k, b - l if k <= l < 2*k + 2", Metric::Margin, "rays, quadrants"),
+        ("a, b -> a - k, b - k if k < a and k < b", Metric::Grundy, "rays"),
+        ("a, b -> a - k, b - l if abs(k - l) < 3", Metric::Outcome, "rays"),
+        ("a -> a - k for k in 3..a", Metric::Margin, "rays"),
         ("a -> a - k^2\na -> a / 2", Metric::Margin, "runs"),
         ("a, b -> a - j^2, b - k^2", Metric::Margin, "runs"),
         ("a, b -> a - j^2, b - k^2", Metric::Outcome, "pushing from losses"),

@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use common::{METRICS, PLAYS, bytes, game, request, seeded, small};
-use heapbase_engine::internal::{Link, Method, SharedFile, Team, Teamwork, Tuning};
+use heapbase_engine::internal::{Faults, KernelChoice, Link, SharedFile, Team, Teamwork, Tuning};
 use heapbase_engine::{Bounds, BuiltIn, Domain, Error, Event, Generator, Metric, Play, Rules};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -148,10 +148,10 @@ proptest! {
         name in select(&["chomp", "moore:2", "subtract:1,3,4", "waldo"][..]),
         domain in select(vec![Bounds::new(5, 6).into(), Bounds::new(2, 50).into(), Domain::under(&[9, 7, 7, 4, 2]), Domain::up_to(15)]),
         (play, metric) in (select(&PLAYS[..]), select(&METRICS[..])),
-        (method, members) in (select(&[None, Some(Method::General)][..]), 2..5usize),
+        (method, members) in (select(&[None, Some(KernelChoice::General)][..]), 2..5usize),
         (grain, stage) in (1..16u64, 100..1000u64),
     ) {
-        let (game, tuning) = (game(name), Tuning { method, grain: Some(grain), ..small(stage) });
+        let (game, tuning) = (game(name), Tuning { kernel: method, grain: Some(grain), ..small(stage) });
         let request = Generator::over(&game, domain).play(play).metric(metric).tuning(tuning);
         let (file, notices) = together(&request, members);
         prop_assert!(file == bytes(request));
@@ -170,7 +170,7 @@ proptest! {
         (members, grain, stage) in (2..5usize, 1..8u64, 30..1000u64),
     ) {
         let game = Rules::parse("own", rules).unwrap();
-        let tuning = Tuning { method: Some(Method::General), grain: Some(grain), ..small(stage) };
+        let tuning = Tuning { kernel: Some(KernelChoice::General), grain: Some(grain), ..small(stage) };
         let request = Generator::over(&game, domain).play(play).metric(metric);
         prop_assert!(together(&request.clone().tuning(tuning), members) == (bytes(request), String::new()));
     }
@@ -183,8 +183,9 @@ fn members_that_would_choose_other_kernels_agree() {
     for rules in [queens, squares, &format!("piles: ring\n{queens}"), &format!("piles: line\n{squares}")] {
         let (game, folder) = (Rules::parse("own", rules).unwrap(), tempfile::tempdir().unwrap());
         let plain = Generator::new(&game, Bounds::new(3, 24));
-        let member = |method| plain.clone().folder(&folder).tuning(Tuning { method, ..small(900) });
-        let (done, notices) = run(&[member(Some(Method::General)), member(None), member(None)], u64::MAX);
+        let member = |method| plain.clone().folder(&folder).tuning(Tuning { kernel: method, ..small(900) });
+        let (done, notices) =
+            run(&[member(Some(KernelChoice::General)), member(None), member(None)], u64::MAX);
         assert!(fs::read(done.unwrap().generated.path()).unwrap() == bytes(plain), "{rules}");
         assert_eq!(notices, "", "{rules}");
     }
@@ -243,7 +244,7 @@ fn a_fault_of_one_member_ends_all_with_its_message() {
         request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).folder(&folder).tuning(small(2500));
     for (faulty, message) in [
         (
-            sound.clone().tuning(Tuning { disk_bytes: Some(9000), ..small(2500) }),
+            sound.clone().faults(Faults { disk_bytes: Some(9000), ..Faults::default() }),
             "rank 2 on here: cannot write",
         ),
         (sound.clone().folder(&elsewhere), "rank 2 on here: it does not see rank 0's"),
@@ -265,7 +266,7 @@ fn a_rule_that_fails_on_one_member_leaves_nothing() {
     for piles in ["heaps", "line"] {
         let rules = format!("piles: {piles}\na -> a - 1 - 0 / (total - 59)");
         let (rules, folder) = (Rules::parse("late", &rules).unwrap(), tempfile::tempdir().unwrap());
-        let tuning = Tuning { method: Some(Method::General), ..small(500) };
+        let tuning = Tuning { kernel: Some(KernelChoice::General), ..small(500) };
         let request = Generator::new(&rules, Bounds::new(3, 30)).folder(&folder).tuning(tuning);
         assert!(matches!(run(&vec![request; 3], u64::MAX).0, Err(Error::BrokenRules { .. })));
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
@@ -277,8 +278,8 @@ fn shards_carry_on_after_a_full_disk() {
     let folder = tempfile::tempdir().unwrap();
     let plain = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin);
     let sound = plain.clone().output(folder.path().join("t.hbt")).tuning(small(300));
-    let slow = Tuning { pause: Some(Duration::from_millis(40)), disk_bytes: Some(40_000), ..small(300) };
-    assert!(run(&[sound.clone(), sound.clone().tuning(slow)], u64::MAX).0.is_err());
+    let slow = Faults { pause: Some(Duration::from_millis(40)), disk_bytes: Some(40_000), flip_every: None };
+    assert!(run(&[sound.clone(), sound.clone().faults(slow)], u64::MAX).0.is_err());
     let generated = run(&vec![sound; 3], u64::MAX).0.unwrap().generated;
     assert!(generated.solved() < 48_000 && fs::read(generated.path()).unwrap() == bytes(plain));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::TryReserveError;
 
-use heapbase_core::game::{Form, Game};
+use heapbase_core::game::Game;
 use heapbase_core::text::spaced;
 use heapbase_lookup::{Outcome, Value};
 
@@ -56,7 +56,7 @@ impl Error {
     /// The error for an outcome that is not the one of the game's theorem.
     pub(crate) fn against(game: &dyn Game, position: Vec<u32>, stored: Outcome) -> Self {
         let facts = game.facts();
-        match facts.theorem.filter(|_| facts.form != Form::AnyFromOneHeap) {
+        match facts.theorem.filter(|_| game.name() != "nim") {
             Some(theorem) => Self::AgainstRule { position, stored, rule: theorem.name },
             None => Self::AgainstBouton { position, stored },
         }

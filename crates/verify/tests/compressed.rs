@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use heapbase_core::domain::mix;
-use heapbase_engine::internal::solve_in_memory;
+use heapbase_engine::internal::{Machine, solve_in_memory};
 use heapbase_engine::{
     Bounds, BuiltIn, Compressor, Domain, Event, Filter, Game, Generator, Metric, Outcome, Play, Table,
 };
@@ -28,7 +28,7 @@ fn twins(request: Generator) -> [Table; 2] {
 }
 
 fn solved(piles: u32, height: u32, play: Play) -> Table {
-    solve_in_memory(&BuiltIn::WALDO, Bounds::new(piles, height), play).unwrap()
+    solve_in_memory(&Machine::new(1), &BuiltIn::WALDO, Bounds::new(piles, height), play).unwrap()
 }
 
 fn listed(table: &Table, filter: &Filter) -> Vec<(Vec<u32>, heapbase_lookup::Value)> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use heapbase_core::text::spaced;
-use heapbase_engine::internal::solve_in_memory;
+use heapbase_engine::internal::{Machine, solve_in_memory};
 use heapbase_engine::{Bounds, BuiltIn, Generator, Play, Table};
 use heapbase_verify::puzzles::{Claim, dudeney, waldo, waldo_rule};
 
@@ -58,7 +58,8 @@ impl Args {
         }
         if self.puzzle != Some(Puzzle::Dudeney) {
             let mut report = waldo::check(&table(BuiltIn::WALDO, waldo::BOX)?)?;
-            let large = |play| solve_in_memory(&BuiltIn::WALDO, waldo_rule::LARGE_BOX, play);
+            let large =
+                |play| solve_in_memory(&Machine::new(1), &BuiltIn::WALDO, waldo_rule::LARGE_BOX, play);
             report.claims.push(waldo_rule::check_large(&[large(Play::Misere)?, large(Play::Normal)?])?);
             reports.waldo = Some(report);
         }

@@ -131,6 +131,12 @@ impl Domain {
         domain.settle(order, by_total, None).unwrap_or(domain)
     }
 
+    /// Only the positions of at most `total` counters. No file holds a domain with both a total and a ceiling.
+    #[must_use]
+    pub fn with_total(self, total: u32) -> Self {
+        Self { total: Some(total), ..self }
+    }
+
     /// Whether nothing but its bounds limits it.
     pub fn is_box(&self) -> bool {
         self.total.is_none() && self.ceiling.is_none()

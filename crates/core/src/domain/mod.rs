@@ -19,7 +19,7 @@ pub use dictionary::Dictionary;
 pub use extent::{Domain, Scheme};
 pub use grid::Grid;
 pub use index::{Cursor, Index, sort_descending};
-pub use ragged::MAX_POSITIONS;
+pub use ragged::{MAX_POSITIONS, greatest};
 pub use ranking::{Place, Ranking};
 pub use sample::mix;
 pub use selection::{Selected, Selection};

@@ -27,13 +27,11 @@ pub enum Origin {
     RuleFile,
 }
 
-/// A form of moves for which there is a kernel.
+/// A form of moves for which there is a kernel, and which the language of rule files cannot state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
     #[default]
     Other,
-    /// Any number from one heap.
-    AnyFromOneHeap,
     /// The same number from each of the last few piles of a row.
     SameFromLastPiles,
     /// One pile of a row and all after it are cut down to one size, but the first is never emptied.

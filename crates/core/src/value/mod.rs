@@ -3,11 +3,13 @@
 mod cell;
 mod metric;
 mod plain;
+mod recurrence;
 mod solved;
 mod terms;
 
 pub use cell::{Encoding, read_cell};
 pub use metric::Metric;
 pub use plain::derive;
+pub use recurrence::Recurrence;
 pub use solved::Value;
 pub use terms::{NameError, Order, Outcome, Play};

@@ -1,15 +1,15 @@
 //! How a team shares a table.
 
 use heapbase_core::game::Game;
+use heapbase_solver::KernelChoice;
+use heapbase_solver::kernels::{Recipe, choose, waldo};
 
 use super::team::Team;
 use super::{divided, sharded};
 use crate::error::Error;
 use crate::event::Observer;
-use crate::kernels::{Recipe, choose, waldo};
 use crate::plan::Plan;
 use crate::store::{Checksums, Partial};
-use crate::tuning::{Method, Tuning};
 
 /// What a team has to work with.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +46,7 @@ impl Distribution {
         } else if resources.members == 1 {
             return Err("since there is no other");
         }
-        let best = on_one_thread(plan, game, plan.tuning.method);
+        let best = on_one_thread(plan, game, plan.tuning.kernel);
         let together = || Self::Divided.recipe(plan, game).seconds() / Self::Divided.speedup(plan, resources);
         if !divided::serves(plan, &*best) && together() >= best.seconds() / plan.threads as f64 {
             Err(ONE_MACHINE)
@@ -86,10 +86,10 @@ impl Distribution {
     /// member sees for itself whether its best kernel can be divided.
     pub fn recipe<'a>(self, plan: &Plan, game: &'a dyn Game) -> Box<dyn Recipe + 'a> {
         match self {
-            Self::Sharded => on_one_thread(plan, game, Some(Method::Slabs)),
-            Self::Divided => Some(on_one_thread(plan, game, plan.tuning.method))
+            Self::Sharded => on_one_thread(plan, game, Some(KernelChoice::Slabs)),
+            Self::Divided => Some(on_one_thread(plan, game, plan.tuning.kernel))
                 .filter(|best| divided::serves(plan, &**best))
-                .unwrap_or_else(|| on_one_thread(plan, game, Some(Method::General))),
+                .unwrap_or_else(|| on_one_thread(plan, game, Some(KernelChoice::General))),
         }
     }
 
@@ -121,7 +121,8 @@ impl Distribution {
     }
 }
 
-fn on_one_thread<'a>(plan: &Plan, game: &'a dyn Game, method: Option<Method>) -> Box<dyn Recipe + 'a> {
-    let tuning = Tuning { method, ..plan.tuning };
-    choose(&Plan { threads: 1, tuning, ..plan.with_index(plan.index.clone()) }, game)
+fn on_one_thread<'a>(plan: &Plan, game: &'a dyn Game, kernel: Option<KernelChoice>) -> Box<dyn Recipe + 'a> {
+    let mut problem = plan.on_threads(1);
+    problem.resources.tuning.kernel = kernel;
+    choose(&problem, game)
 }

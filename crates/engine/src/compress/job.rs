@@ -5,14 +5,16 @@ use std::ops::Range;
 use heapbase_core::value::read_cell;
 use heapbase_lookup::internal::packing::{self, Block, Filter, Packer};
 use heapbase_lookup::internal::{BLOCK_BYTES, Storage};
+use heapbase_solver::size;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::output::Output;
 use crate::Table;
 use crate::diagram::Builder;
-use crate::error::{Error, size};
+use crate::error::Error;
 use crate::event::{Event, Observer};
+use crate::machine::Machine;
 
 /// The blocks by which the filter is chosen, and the size of all is judged.
 const SAMPLE_BLOCKS: u64 = 256;
@@ -86,7 +88,8 @@ impl Job<'_> {
         }
         // A node takes over 2 bytes, except in a diagram that is under one block anyway.
         let most = (index.positions() / 64).clamp(1 << 20, 1 << 31).min(room / 2);
-        let builder = self.pool.install(|| Builder::new(index, encoding))?;
+        let host = Machine::new(self.pool.current_num_threads());
+        let builder = self.pool.install(|| Builder::new(&host, index, encoding))?;
         let (shares, mut pairs) = (builder.shares(), Vec::new());
         for round in shares.chunks(ROUND_SHARES * self.pool.current_num_threads()) {
             let ranks = round[0].0.start..round[round.len() - 1].0.end;

@@ -1,7 +1,7 @@
-//! Working memory: how much there is, and large zeroed buffers.
+//! Working memory: how much there is, and large zeroed pieces of it.
 
-mod buffer;
 mod limits;
+mod pages;
 
-pub use buffer::Buffer;
 pub use limits::{address_space, available, share};
+pub use pages::allocate;

@@ -3,9 +3,10 @@
 use heapbase_core::domain::{Index, mix};
 use heapbase_core::text::spaced;
 use heapbase_lookup::internal::{Header, Storage};
+use heapbase_solver::Problem;
+use heapbase_solver::diagram::{self, Cost};
 
 use crate::compress::Output;
-use crate::diagram::{self, Cost};
 use crate::error::Error;
 use crate::event::{Event, Observer};
 use crate::plan::Plan;
@@ -25,7 +26,7 @@ pub fn plan(outline: &Plan<()>, compress: bool) -> Option<Plan<Cost>> {
     (wanted && is_possible(header)).then(|| {
         let cost = Cost::of(bounds);
         let header = Header::of_diagram(header.game.clone(), bounds, header.encoding.play, cost.bytes);
-        Plan { header, ..outline.with_index(cost) }
+        outline.with(Problem { header, ..outline.with_index(cost) })
     })
 }
 
@@ -38,8 +39,16 @@ pub fn is_possible(header: &Header) -> bool {
 /// Solves the table and puts it under its name.
 pub fn solve(plan: &Plan<Cost>, partial: Partial, observer: &mut Observer) -> Result<(), Error> {
     let mut output = Output::new(partial, &plan.header)?;
-    let progress = |share| observer.tell(Event::Working { task: "solving as a diagram", share });
-    output.append(&diagram::solve(plan.header.bounds(), plan.header.encoding.play, progress)?)?;
+    let progress = |share| {
+        let told = observer.tell(Event::Working { task: "solving as a diagram", share });
+        told.map_err(|_| heapbase_solver::Error::Interrupted)
+    };
+    output.append(&diagram::solve(
+        &*plan.host,
+        plan.header.bounds(),
+        plan.header.encoding.play,
+        progress,
+    )?)?;
     output.finish(Storage::Diagram, audit).map(|_| ())
 }
 

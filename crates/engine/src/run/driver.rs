@@ -7,12 +7,11 @@ use std::fs::File;
 use std::ops::Range;
 use std::time::Instant;
 
+use heapbase_solver::kernels::{Kernel, Recipe, Stages};
 use rayon::ThreadPool;
 
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::kernels::{Kernel, Recipe, Stages};
-use crate::memory::Buffer;
 use crate::plan::Plan;
 use crate::store::Checksums;
 use crate::store::{Partial, Prefix, Writer, cache};
@@ -72,7 +71,7 @@ impl Run<'_, '_> {
 
     fn solve(&mut self, writer: &mut Writer, observer: &mut Observer) -> Result<(), Error> {
         let (positions, bits) = (self.plan.index.positions(), u64::from(self.plan.header.encoding.bits));
-        let buffer = || Buffer::new(self.stages.bytes(self.plan));
+        let buffer = || self.plan.buffer(self.stages.bytes(self.plan));
         let (mut solving, mut writing) = (buffer()?, buffer()?);
         let mut length = self.stages.first;
         let mut unwritten: Range<u64> = writer.solved()..writer.solved();
@@ -106,16 +105,16 @@ impl Run<'_, '_> {
                 for page in cache::pages(offset(stage.start)..offset(stage.end)) {
                     scope.spawn_fifo(move |_| cache::make_room(file, page));
                 }
-                scope.spawn_fifo(|_| solved = self.kernel.solve(finished, stage.clone(), solving.as_mut()));
+                scope.spawn_fifo(|_| solved = self.kernel.solve(finished, stage.clone(), solving.items()));
             });
-            solved.map_err(|breach| Error::breach(*breach)).and(written)?;
+            solved.map_err(Error::from).and(written)?;
             if stage.end == stage_end(self.plan, start, length) || started.elapsed() > Stages::TIME {
                 length = self.stages.after(length, started.elapsed());
             }
-            self.plan.tuning.spoil(solving.as_mut());
+            self.plan.faults.flip_bits(solving.items());
             std::mem::swap(&mut solving, &mut writing);
             unwritten = stage;
-            std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());
+            self.plan.faults.pause();
             result = observer.tell(Event::Progress { solved: unwritten.end, positions });
         }
         self.pool.install(|| writer.append(unwritten.clone(), writing.bytes()))?;

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use heapbase_core::domain::Scheme;
 use heapbase_lookup::Count;
+use heapbase_solver::kernels::choose;
+use heapbase_solver::size;
 
 use super::generator::Generator;
 use super::planning::Demand;
 use super::{as_diagram, forecast};
-use crate::error::{Error, size};
+use crate::error::Error;
 use crate::event::Observer;
-use crate::kernels::choose;
 use crate::plan::Plan;
 use crate::store;
 

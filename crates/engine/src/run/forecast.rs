@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use heapbase_solver::kernels::Recipe;
+
 use crate::event::Event;
-use crate::kernels::Recipe;
 use crate::plan::Plan;
 
 /// The seconds that a byte of the file costs a thread, and the disk.

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use heapbase_lookup::{Count, Folder};
+use heapbase_solver::Tuning;
 
-use crate::tuning::Tuning;
+use crate::faults::Faults;
 use crate::{Bounds, Domain, Game, Metric, Play, Table};
 
 /// Where the table goes.
@@ -25,6 +26,7 @@ pub struct Generator<'a> {
     pub(crate) threads: Option<usize>,
     pub(crate) target: Target,
     pub(crate) tuning: Tuning,
+    pub(crate) faults: Faults,
     pub(crate) memory: Option<u64>,
     pub(crate) force: bool,
     pub(crate) compress: bool,
@@ -47,6 +49,7 @@ impl<'a> Generator<'a> {
             threads: None,
             target: Target::Folder(Folder::default_path()),
             tuning: Tuning::default(),
+            faults: Faults::default(),
             memory: None,
             force: false,
             compress: false,
@@ -111,6 +114,12 @@ impl<'a> Generator<'a> {
     #[doc(hidden)]
     pub fn tuning(self, tuning: Tuning) -> Self {
         Self { tuning, ..self }
+    }
+
+    /// Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn faults(self, faults: Faults) -> Self {
+        Self { faults, ..self }
     }
 }
 

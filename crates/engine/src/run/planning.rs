@@ -2,22 +2,19 @@
 
 use std::path::Path;
 
-use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES, Ranking, Scheme};
-use heapbase_core::game::Length;
+use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES, Scheme};
 use heapbase_core::value::Encoding;
-use heapbase_lookup::internal::{Header, Identity, file_name};
+use heapbase_lookup::internal::{Header, file_name};
+use heapbase_solver::diagram::Cost;
+use heapbase_solver::kernels::{Recipe, try_first_moves};
+use heapbase_solver::size;
+use heapbase_solver::{Problem, Resources};
 
 use super::as_diagram;
 use super::generator::{Generator, Target};
-use crate::diagram::Cost;
-use crate::error::size;
-use crate::kernels::{Recipe, try_first_moves};
+use crate::machine::Machine;
 use crate::plan::Plan;
-use crate::simd::Vectors;
 use crate::{Domain, Error, Metric, memory, store};
-
-/// The most threads that a run takes.
-pub const MAX_THREADS: usize = 1024;
 
 /// What a run takes of its process, in bytes.
 #[derive(Clone, Copy)]
@@ -46,66 +43,27 @@ impl From<Cost> for Demand {
 impl Plan<()> {
     /// All of a plan but its positions and the width of its cells.
     pub fn outline(request: &Generator) -> Result<Self, Error> {
-        let &Generator { play, metric, tuning, .. } = request;
-        let game = Identity::of(request.game);
-        if let Some(fault) = game.fault() {
-            return Err(Error::invalid(fault));
-        }
-        let domain = request.domain.settle(game.order, game.splits, request.game.max_piles());
-        let (domain, facts) = (domain.map_err(Error::invalid)?, request.game.facts());
-        let bounds = domain.bounds();
-        if metric == Metric::Margin && facts.raises_total {
-            let name = game.label();
-            return Err(Error::invalid(format!("a move of {name} can raise the total, so it has no margin")));
-        }
-        if let Some(most) = request.game.max_piles().filter(|&most| bounds.piles() > most) {
-            let (name, piles) = (game.label(), bounds.piles());
-            return Err(Error::invalid(format!("{name} is played with at most {most} piles, not {piles}")));
-        }
-        let threads =
-            request.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::invalid(format!("a run takes 1 to {MAX_THREADS} threads, not {threads}")));
-        }
-        let vectors = tuning.vectors.unwrap_or_else(Vectors::best);
-        if !Vectors::available().contains(&vectors) {
-            return Err(Error::invalid(format!("this processor cannot run the {vectors} path")));
-        }
+        let &Generator { play, metric, tuning, memory, faults, .. } = request;
+        let resources = Resources { memory, tuning, ..Machine::resources(request.threads) };
+        let problem = Problem::outline(request.game, &request.domain, (play, metric), resources)?;
+        let Header { game, domain, .. } = &problem.header;
         let path = match &request.target {
-            Target::Folder(folder) => folder.join(file_name(&game, &domain, play, metric)),
+            Target::Folder(folder) => folder.join(file_name(game, domain, play, metric)),
             Target::File(file) => file.clone(),
         };
         // A link stays a link, and the table that it leads to is what is kept or replaced.
         let path = if path.is_symlink() { path.canonicalize().unwrap_or(path) } else { path };
-        let header = Header::plain(game, domain, Encoding { metric, play, bits: 1 }, 0);
-        Ok(Self { header, index: (), path, threads, memory: request.memory, vectors, tuning })
+        Ok(Self { problem, path, faults })
     }
 }
 
 impl Plan {
     pub fn new(request: &Generator) -> Result<Self, Error> {
-        let (&Generator { play, metric, tuning, .. }, outline) = (request, Plan::outline(request)?);
-        let Header { game, domain, .. } = outline.header.clone();
-        let (bounds, total) = (domain.bounds(), domain.largest_total());
-        let index = Ranking::new(&domain).ok_or_else(|| refuse_domain(&domain, metric, &outline.path))?;
-        let moves = match (domain.scheme(), request.game.facts().length) {
-            (_, Length::Total) => total,
-            (Scheme::Box | Scheme::Staircase, _) if !(game.splits && bounds.piles() == 1) => total,
-            (_, Length::TwiceTotal) => 2 * total,
-            // A game from a single heap goes on outside the table.
-            (Scheme::Box, _) => u64::MAX,
-            _ => index.positions() - 1,
-        };
-        let mut encoding = Encoding::narrowest(metric, play, total, moves);
-        if metric.has_amount() {
-            encoding.bits = encoding.bits.max(tuning.bits.unwrap_or(0));
-        }
-        let header = Header::plain(game, domain, encoding, index.positions());
-        let plan = Self { header, ..outline.with_index(index) };
-        if (plan.header.game.splits || plan.header.game.order.has_places()) && !plan.header.answers_sums() {
-            try_first_moves(&plan, request.game).map_err(Error::breach)?;
-        }
-        Ok(plan)
+        let outline = Plan::outline(request)?;
+        let refusal = || refuse_domain(&outline.header.domain, request.metric, &outline.path);
+        let problem = outline.numbered(request.game).ok_or_else(refusal)?;
+        try_first_moves(&problem, request.game, problem.positions())?;
+        Ok(outline.with(problem))
     }
 }
 

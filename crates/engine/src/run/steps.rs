@@ -5,6 +5,8 @@ use std::time::Instant;
 
 use heapbase_core::game::{Origin, fingerprint};
 use heapbase_lookup::Count;
+use heapbase_solver::diagram::Cost;
+use heapbase_solver::kernels::Recipe;
 
 use super::as_diagram;
 use super::audit::audit;
@@ -14,10 +16,8 @@ use super::generator::{Generated, Generator};
 use super::planning::Demand;
 use super::replacing::Claim;
 use crate::compress::Compressor;
-use crate::diagram::Cost;
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::kernels::Recipe;
 use crate::plan::Plan;
 use crate::store::{self, Checksums, Partial};
 
@@ -115,12 +115,12 @@ impl Generator<'_> {
 
     /// Gives the positions solved.
     fn generate(&self, plan: &mut Plan, crew: &mut dyn Crew, observer: &mut Observer) -> Result<u64, Error> {
-        let recipe = crate::kernels::choose(plan, self.game);
+        let recipe = heapbase_solver::kernels::choose(plan, self.game);
         let demand = crew.demand(plan, &*recipe);
         self.check_first(plan, demand)?;
         if plan.header.game.origin() == Origin::Program {
             let digest = fingerprint(self.game, &plan.index)
-                .map_err(|breach| Error::breach(breach.explained(self.game, &plan.header.domain)))?;
+                .map_err(|breach| Box::new(breach.explained(self.game, &plan.header.domain)))?;
             plan.header.game.fingerprint = digest;
         }
         match self.claim(plan, demand, observer)? {

@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
         self.plan.header.encoding.bits.into()
     }
 
-    /// Appends the cells of `ranks`, laid out in `buffer` as [a kernel](crate::kernels::Kernel::solve)
+    /// Appends the cells of `ranks`, laid out in `buffer` as [a kernel](heapbase_solver::kernels::Kernel::solve)
     /// leaves them.
     pub fn append(&mut self, ranks: Range<u64>, buffer: &[u8]) -> Result<(), Error> {
         if ranks.is_empty() {
@@ -63,7 +63,7 @@ impl<'a> Writer<'a> {
     fn write(&mut self, ranks: Range<u64>, buffer: &[u8]) -> Result<(), Error> {
         let bits = self.bits();
         let (from, to) = (ranks.start * bits, ranks.end * bits);
-        self.plan.tuning.room_for(to / 8).map_err(Error::io("write", &self.partial.path))?;
+        self.plan.faults.fill_disk(to / 8).map_err(Error::io("write", &self.partial.path))?;
         let skipped = if bits == 1 { from % 64 / 8 } else { 0 };
         let bytes = &buffer[skipped as usize..][..(to.div_ceil(8) - from / 8) as usize];
         let block = from / (8 * BLOCK_BYTES as u64);

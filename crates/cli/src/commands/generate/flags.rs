@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use heapbase_core::game::Origin;
 use heapbase_core::text::grouped;
-use heapbase_engine::internal::{MAX_THREADS, Method, Tuning, Vectors, game_named, refuse_box};
+use heapbase_engine::internal::{Faults, KernelChoice, MAX_THREADS, Tuning, Vectors, game_named, refuse_box};
 use heapbase_engine::{Bounds, BuiltIn, Domain, Error, Game, Generator, Metric, Play};
 use heapbase_lookup::internal::{Identity, illegal};
 use heapbase_lookup::parse_position;
@@ -131,12 +131,13 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
 impl Args {
     pub(super) fn request<'a>(&self, game: &'a dyn Game, dir: &Path) -> Result<Generator<'a>, Error> {
         let Switches { vectors, general, block, stage, pause_ms } = self.switches;
-        let (method, pause) = (general.then_some(Method::General), pause_ms.map(Duration::from_millis));
+        let (kernel, pause) = (general.then_some(KernelChoice::General), pause_ms.map(Duration::from_millis));
         let request = Generator::over(game, self.domain(game, dir)?)
             .folder(dir)
             .force(self.force)
             .compress(self.compress)
-            .tuning(Tuning { vectors, method, block, stage, pause, ..Tuning::default() });
+            .tuning(Tuning { vectors, kernel, block, stage, ..Tuning::default() })
+            .faults(Faults { pause, ..Faults::default() });
         let request = self.play.into_iter().fold(request, Generator::play);
         let request = self.metric.into_iter().fold(request, Generator::metric);
         let request = self.memory.into_iter().fold(request, Generator::memory);

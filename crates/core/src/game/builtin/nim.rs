@@ -1,7 +1,9 @@
 //! Nim, the game of Dudeney's match puzzle.
 
+use std::borrow::Cow;
+
 use super::family::{Entry, Family, distinct_heaps};
-use crate::game::{Amounts, Facts, Form, Game, Length, Sink, TakeAndBreak, Theorem};
+use crate::game::{Amounts, Facts, Game, Length, Sink, TakeAndBreak, Theorem};
 use crate::text::total;
 use crate::value::{Order, Outcome, Play};
 
@@ -70,11 +72,15 @@ impl Game for Nim {
     }
 
     fn facts(&self) -> Facts {
-        Facts { form: Form::AnyFromOneHeap, length: Length::Total, theorem: Some(BOUTON), ..Facts::default() }
+        Facts { length: Length::Total, theorem: Some(BOUTON), ..Facts::default() }
     }
 
     fn most_moves(&self, position: &[u32]) -> Option<u64> {
         Some(total(position))
+    }
+
+    fn rule_text(&self) -> Option<Cow<'_, str>> {
+        Some("a -> a - k\n".into())
     }
 
     fn take_and_break(&self) -> Option<TakeAndBreak> {

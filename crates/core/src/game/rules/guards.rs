@@ -89,20 +89,27 @@ impl<'a> Scene<'a> {
     ) -> Range<usize> {
         self.put_names(places);
         let name = places.iter().position(|&place| place == growing).map_or(TOTAL, |name| FIRST_NAME + name);
-        let (mut start, mut end) = (0, length as i64);
+        let mut holds = 0..length;
         for floor in &floors.0 {
             let (mut value, mut slope) = (floor.constant, 0);
             for &(slot, factor) in &floor.terms {
                 value += factor * self.values[slot];
                 slope += if [TOTAL, LARGEST, name].contains(&slot) { factor } else { 0 };
             }
-            match slope {
-                0.. if value >= 0 => {}
-                1.. => start = start.max((slope - 1 - value) / slope),
-                _ if value < 0 => return 0..0,
-                _ => end = end.min(value / -slope + 1),
-            }
+            holds = where_floor_holds(value, slope, holds);
         }
-        start.min(end) as usize..end as usize
+        holds
+    }
+}
+
+/// Those of the `steps` at which a floor is 0 or more, if the floor is `value` at step 0 and gains `slope` a step.
+#[inline]
+pub fn where_floor_holds(value: i64, slope: i64, steps: Range<usize>) -> Range<usize> {
+    let within = |step: i64| step.clamp(steps.start as i64, steps.end as i64) as usize;
+    match slope {
+        0.. if value >= 0 => steps,
+        1.. => within((slope - 1 - value) / slope)..steps.end,
+        _ if value < 0 => 0..0,
+        _ => steps.start..within(value / -slope + 1),
     }
 }

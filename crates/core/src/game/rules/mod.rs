@@ -35,9 +35,16 @@ mod wording;
 
 mod game;
 
+mod cases;
+
+mod polyhedron;
+
+mod cones;
+
+pub use cones::{Cone, Landing, Leg};
 pub use error::RuleError;
 pub use game::Rules;
-pub use guards::{Floors, Scene};
+pub use guards::{Floors, Scene, where_floor_holds};
 pub use interpreter::{Interpreter, MAX_STEPS, Prepared};
 pub use parse::MAX_RULE_BYTES;
-pub use shape::{Cone, Takes};
+pub use shape::Takes;

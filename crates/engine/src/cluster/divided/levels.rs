@@ -1,15 +1,15 @@
-//! Deals the tiles of each level of a [wavefront](crate::schedule) to the members.
+//! Deals the tiles of each level of a [wavefront](heapbase_solver::schedule) to the members.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Mutex;
 
+use heapbase_solver::host::Buffer;
+use heapbase_solver::kernels::Kernel;
 use rayon::prelude::*;
 
 use super::{Member, before, bytes_of};
 use crate::error::Error;
-use crate::kernels::Kernel;
-use crate::memory::Buffer;
 
 impl Member<'_> {
     /// Collective.
@@ -58,9 +58,7 @@ impl Member<'_> {
         let work = |(kernel, out): &mut (Box<dyn Kernel + '_>, Buffer)| {
             while let Some((tile, Some(cells))) = jobs.lock().map_or(None, |mut jobs| jobs.next()) {
                 debug_assert!(tile.end - tile.start <= longest);
-                kernel
-                    .solve(before(table, tile.start, bits), tile.clone(), out.as_mut())
-                    .map_err(|breach| Error::breach(*breach))?;
+                kernel.solve(before(table, tile.start, bits), tile.clone(), out.items())?;
                 cells.copy_from_slice(&out.bytes()[..cells.len()]);
             }
             Ok::<(), Error>(())

@@ -9,15 +9,15 @@ mod turns;
 use std::ops::Range;
 use std::time::Instant;
 
+use heapbase_solver::host::Buffer;
+use heapbase_solver::kernels::{Kernel, Recipe, Stages};
+use heapbase_solver::schedule::Wavefront;
 use rayon::ThreadPool;
 
 use super::team::Team;
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::kernels::{Kernel, Recipe, Stages};
-use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::schedule::Wavefront;
 use crate::store::{Checksums, Partial, Writer, read_at};
 
 /// A tile should take at least about as long to solve as a message takes to cross a network.
@@ -29,7 +29,7 @@ const LOAD_BYTES: u64 = 16 << 20;
 
 /// Whether members can divide the table with this recipe.
 pub fn serves(plan: &Plan, recipe: &dyn Recipe) -> bool {
-    if has_levels(plan) { recipe.forgetful() } else { recipe.anticipates() }
+    if has_levels(plan) { recipe.is_stateless() } else { recipe.anticipates() }
 }
 
 fn has_levels(plan: &Plan) -> bool {
@@ -49,7 +49,7 @@ pub fn memory(plan: &Plan, recipe: &dyn Recipe, all_threads: usize) -> u64 {
 }
 
 fn stages(plan: &Plan, all_threads: usize) -> Stages {
-    Stages::new(&Plan { threads: all_threads, ..plan.with_index(()) }, 8 << 20, 32).cautious()
+    Stages::new(&plan.on_threads(all_threads), 8 << 20, 32).cautious()
 }
 
 /// Solves the table from its first `solved` cells on. Only member 0 has the `output`, and gets
@@ -71,9 +71,9 @@ pub fn solve(
     let longest = team.numbers(Ok(recipe.stages().longest))?.into_iter().min().unwrap_or(1);
     let build = || {
         let pool = plan.pool()?;
-        let worker = |_| Ok((recipe.build()?, Buffer::new(recipe.stages().bytes(plan))?));
+        let worker = |_| Ok((recipe.build()?, plan.buffer(recipe.stages().bytes(plan))?));
         let workers = pool.install(|| (0..plan.threads).map(worker).collect::<Result<_, Error>>())?;
-        let table = Buffer::new(plan.header.layout.cell_bytes)?;
+        let table = plan.buffer(plan.header.layout.cell_bytes)?;
         Ok(Member { team, plan, threads, pool, workers, grain, longest, table, helped: false })
     };
     let mut member = team.agree(build())?;
@@ -136,7 +136,7 @@ impl Member<'_> {
                 read_at(&partial.file, length, first + start).map_err(Error::io("read", &partial.path))
             };
             let cells = self.team.pool(partial.map_or(Ok(Vec::new()), read))?;
-            self.table.as_mut()[start as usize..][..length].copy_from_slice(&cells[0]);
+            self.table.items()[start as usize..][..length].copy_from_slice(&cells[0]);
         }
         Ok(())
     }
@@ -159,7 +159,7 @@ impl Member<'_> {
                 None => self.take_turns(stage.clone())?,
             }
             length = stages.after(length, started.elapsed());
-            std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());
+            self.plan.faults.pause();
             finished = finish(stage.clone(), &self.table.bytes()[bytes_of(&stage, self.plan.bits())]);
             start = stage.end;
         }
@@ -173,7 +173,7 @@ impl Member<'_> {
         let bits = self.plan.bits();
         for tile in tiles {
             let cells = message.split_off(..bytes_of(tile, bits).len()).unwrap_or_default();
-            place(self.table.as_mut(), tile, bits, cells);
+            place(self.table.items(), tile, bits, cells);
         }
     }
 }

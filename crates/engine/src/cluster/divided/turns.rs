@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
+use heapbase_solver::kernels::{MAX_SLICE, MOST_AHEAD};
 use rayon::prelude::*;
 
 use super::{Member, before, bytes_of, place};
 use crate::error::Error;
-use crate::kernels::{MAX_SLICE, MOST_AHEAD};
 
 /// About the share of one thread's time that goes on concluding, which more threads do not shorten.
 pub const SERIAL: f64 = 0.03;
@@ -54,7 +54,7 @@ impl Member<'_> {
         let begun: Vec<_> = self.pool.install(|| {
             jobs.map(|((kernel, _), tile)| kernel.anticipate(finished, first, tile.clone())).collect()
         });
-        begun.into_iter().try_for_each(|begun| begun.map_err(|breach| Error::breach(*breach)))
+        begun.into_iter().try_for_each(|begun| begun.map_err(Error::from))
     }
 
     /// The cells of the tiles that were anticipated, one after the other.
@@ -62,10 +62,10 @@ impl Member<'_> {
         let (bits, mut message) = (self.plan.bits(), Vec::new());
         for ((kernel, out), tile) in self.workers.iter_mut().zip(tiles) {
             let finished = before(&self.table, tile.start, bits);
-            let solved = self.pool.install(|| kernel.solve(finished, tile.clone(), out.as_mut()));
-            solved.map_err(|breach| Error::breach(*breach))?;
+            let solved = self.pool.install(|| kernel.solve(finished, tile.clone(), out.items()));
+            solved?;
             let cells = &out.bytes()[..bytes_of(tile, bits).len()];
-            place(self.table.as_mut(), tile, bits, cells);
+            place(self.table.items(), tile, bits, cells);
             message.extend(cells);
         }
         Ok(message)

@@ -4,6 +4,9 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
+use heapbase_solver::host::Buffer;
+use heapbase_solver::kernels::waldo::{Columns, Holding, Outside, ShardKernel, Shards};
+use heapbase_solver::schedule::Unit;
 use rayon::ThreadPool;
 
 use super::checkpoints::Checkpoints;
@@ -13,10 +16,7 @@ use super::{length, rounds};
 use crate::cluster::{SharedFile, Team};
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::kernels::waldo::{Columns, Holding, Outside, ShardKernel, Shards};
-use crate::memory::Buffer;
 use crate::plan::Plan;
-use crate::schedule::Unit;
 use crate::store::checkpoint::Mark;
 use crate::store::{Checksums, cache};
 
@@ -52,8 +52,8 @@ impl<'a, 'env> Member<'a, 'env> {
         let threads = team.numbers(Ok(plan.threads as u64))?.into_iter().min().unwrap_or(1);
         let (round, kernel) = (rounds::bytes(threads as usize), shards.kernel());
         let build = || {
-            let store = Store::new(shards.tiers(team.members()), team.link.me(), plan.bits() / 8)?;
-            let (pool, inbox, out) = (plan.pool()?, Buffer::new(round)?, Buffer::new(round)?);
+            let store = Store::new(plan, shards.tiers(team.members()), team.link.me())?;
+            let (pool, inbox, out) = (plan.pool()?, plan.buffer(round)?, plan.buffer(round)?);
             Ok(Self {
                 team,
                 plan,
@@ -134,7 +134,7 @@ impl<'a, 'env> Member<'a, 'env> {
         for round in rounds::of_slab(columns, slab.clone(), capacity, self.plan.tuning.stage) {
             let written = self.solve_round(columns, &round, &mut seals);
             solved += round.iter().flatten().map(|unit| length(&unit.ranks)).sum::<u64>();
-            std::thread::sleep(self.plan.tuning.pause.unwrap_or_default());
+            self.plan.faults.pause();
             let told = observer.tell(Event::Progress { solved, positions });
             self.checkpoints
                 .agree(self.team, written.and(if solved == positions { Ok(()) } else { told }))?;
@@ -167,7 +167,7 @@ impl<'a, 'env> Member<'a, 'env> {
             filled += length(&held.ranks);
             wanted.push((held.owner, store.place(held)));
         }
-        self.team.exchange(sends, carve(self.inbox.as_mut(), wanted));
+        self.team.exchange(sends, carve(self.inbox.items(), wanted));
         runs
     }
 
@@ -191,7 +191,7 @@ impl<'a, 'env> Member<'a, 'env> {
                     self.store.bytes(),
                     unit.ranks.clone(),
                     &outside,
-                    self.out.as_mut(),
+                    self.out.items(),
                 );
                 seals.add(unit.ranks.start * width, &self.out.bytes()[..bytes]);
             });
@@ -200,7 +200,7 @@ impl<'a, 'env> Member<'a, 'env> {
             // A unit lies in one chunk, so it has one place.
             let written = self.store.fill(columns, unit.ranks.clone(), |_, place| {
                 place.copy_from_slice(cells);
-                self.plan.tuning.room_for(unit.ranks.end * width)?;
+                self.plan.faults.fill_disk(unit.ranks.end * width)?;
                 self.file.write_at(cells, offset)
             });
             written.map_err(Error::io("write", self.path))?;

@@ -15,6 +15,7 @@ mod store;
 use std::ops::Range;
 
 use heapbase_lookup::internal::BLOCK_BYTES;
+use heapbase_solver::kernels::waldo::Shards;
 
 use self::checkpoints::Checkpoints;
 pub use self::file::read_back;
@@ -22,7 +23,6 @@ use self::member::Member;
 use super::team::Team;
 use crate::error::Error;
 use crate::event::Observer;
-use crate::kernels::waldo::Shards;
 use crate::plan::Plan;
 use crate::store::checkpoint::with_suffix;
 use crate::store::{Checksums, Partial};

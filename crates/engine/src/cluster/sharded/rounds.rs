@@ -3,9 +3,10 @@
 
 use std::ops::Range;
 
+use heapbase_solver::kernels::waldo::Columns;
+use heapbase_solver::schedule::Unit;
+
 use super::length;
-use crate::kernels::waldo::Columns;
-use crate::schedule::Unit;
 
 /// The bytes that a round solves and reads, for each thread and at most.
 const THREAD_BYTES: u64 = 16 << 20;

@@ -10,11 +10,13 @@
 use std::io;
 use std::ops::Range;
 
+use heapbase_solver::host::Buffer;
+use heapbase_solver::kernels::waldo::{Columns, Holding};
+
 use super::length;
 use crate::cluster::Team;
 use crate::error::Error;
-use crate::kernels::waldo::{Columns, Holding};
-use crate::memory::Buffer;
+use crate::plan::Plan;
 
 /// The cells that each member's buffer must hold for the tier `new`, which may follow the tier `old`.
 pub fn capacities(old: Option<&Columns>, new: &Columns) -> Vec<u64> {
@@ -34,13 +36,14 @@ pub struct Store {
 
 impl Store {
     /// With room for each of `tiers` in turn.
-    pub fn new<'a>(tiers: impl Iterator<Item = Columns<'a>>, me: usize, width: u64) -> Result<Self, Error> {
+    pub fn new<'a>(plan: &Plan, tiers: impl Iterator<Item = Columns<'a>>, me: usize) -> Result<Self, Error> {
+        let width = plan.bits() / 8;
         let (mut most, mut old) = (0, None);
         for new in tiers {
             most = capacities(old.as_ref(), &new)[me].max(most);
             old = Some(new);
         }
-        Ok(Self { cells: Buffer::new(most * width)?, width, me })
+        Ok(Self { cells: plan.buffer(most * width)?, width, me })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -62,7 +65,7 @@ impl Store {
         let me = self.me;
         columns.holdings(ranks).filter(|held| held.owner == me).try_for_each(|held| {
             let place = self.place(&held);
-            fill(held.ranks.start, &mut self.cells.as_mut()[place])
+            fill(held.ranks.start, &mut self.cells.items()[place])
         })
     }
 
@@ -90,7 +93,7 @@ impl Store {
             length = packed[piece].end;
         }
 
-        let cells: &mut [u8] = self.cells.as_mut();
+        let cells: &mut [u8] = self.cells.items();
         let first = cells.len() - length;
         let (columns, arrivals) = cells.split_at_mut(first);
         let mut wanted = Vec::new();

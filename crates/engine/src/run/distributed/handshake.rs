@@ -1,8 +1,9 @@
 //! What the members settle before any work: their resources, and that they have the same request.
 
+use heapbase_solver::kernels::waldo;
+
 use crate::cluster::{Resources, Team};
 use crate::error::Error;
-use crate::kernels::waldo;
 use crate::memory;
 use crate::plan::Plan;
 use crate::run::generator::Generator;

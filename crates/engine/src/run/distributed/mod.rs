@@ -5,6 +5,8 @@ mod sizing;
 
 use std::ops::ControlFlow;
 
+use heapbase_solver::kernels::Recipe;
+
 pub use self::sizing::TeamEstimate;
 use super::generator::{Generated, Generator};
 use super::planning::Demand;
@@ -12,7 +14,6 @@ use super::steps::Crew;
 use crate::cluster::{self, Distribution, ONE_MACHINE, Resources, Team};
 use crate::error::Error;
 use crate::event::{Event, Observer};
-use crate::kernels::Recipe;
 use crate::plan::Plan;
 use crate::store::{Checksums, Partial};
 

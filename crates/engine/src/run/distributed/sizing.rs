@@ -1,8 +1,10 @@
 //! What a team would need, and how many members that takes.
 
+use heapbase_solver::kernels::choose;
+use heapbase_solver::size;
+
 use crate::cluster::{Distribution, ONE_MACHINE, Resources, Team};
-use crate::error::{Error, size};
-use crate::kernels::choose;
+use crate::error::Error;
 use crate::plan::Plan;
 use crate::run::estimate::Estimate;
 use crate::run::forecast;

@@ -1,0 +1,33 @@
+//! Why the solver gave no answer.
+
+use heapbase_core::game::Breach;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The request makes no sense, or is past a limit.
+    #[error("{0}")]
+    Invalid(String),
+    /// The work takes more memory or time than there is.
+    #[error("{0}")]
+    TooLarge(String),
+    /// The game has a move that the table cannot take, or its rules failed.
+    #[error(transparent)]
+    IllegalMove(#[from] Box<Breach>),
+    /// The position is not one of the game's, or a table cannot be read.
+    #[error(transparent)]
+    Lookup(#[from] heapbase_lookup::Error),
+    /// The caller asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A number of bytes in decimal units: `1.2 GB`.
+pub fn size(bytes: f64) -> String {
+    const UNITS: [&str; 6] = ["kB", "MB", "GB", "TB", "PB", "EB"];
+    match (bytes.max(1.0).log10() / 3.0) as usize {
+        0 => format!("{bytes:.0} bytes"),
+        step @ 1..=6 => format!("{:.1} {}", bytes / 1000f64.powi(step as i32), UNITS[step - 1]),
+        _ if bytes.is_finite() => format!("{bytes:.1e} bytes"),
+        _ => "more than 1e308 bytes".to_owned(),
+    }
+}

@@ -1,0 +1,53 @@
+//! Solves heap games in memory: the kernels that fill a table, their schedules, and the answer to one position.
+//!
+//! The solver has no files, clock or threads of its own, so it builds for WebAssembly. A [`Host`] lends it a
+//! clock, a memory budget, an allocator and a parallel loop.
+//!
+//! ```
+//! use std::{ops::ControlFlow, sync::Arc, time::Duration};
+//!
+//! use heapbase_core::{Metric, Rules};
+//! use heapbase_solver::{OneThread, Question, Resources};
+//!
+//! let host = OneThread { clock: || Duration::ZERO, memory: 100 << 20 };
+//! let wythoff = Rules::parse("wythoff", "a -> a - k \n a, b -> a - k, b - k")?;
+//! let question = Question { metric: Some(Metric::Grundy), ..Question::new(&wythoff, &[10, 6]) };
+//! let solution = question.solve(&Resources::new(Arc::new(host), 1), None, &mut |_| ControlFlow::Continue(()))?;
+//! assert_eq!(solution.value().grundy(), Some(0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate serves heapbase's other crates, and is outside the compatibility promise. Programs use
+//! `heapbase-engine`.
+
+#![allow(missing_docs)]
+
+#[cfg(target_endian = "big")]
+compile_error!("the solver works in the file's little-endian cells; heapbase-lookup reads them anywhere");
+
+// Each module imports only from those above it.
+mod error;
+
+mod tuning;
+
+pub mod simd;
+
+pub mod host;
+
+mod problem;
+
+mod fold;
+
+pub mod schedule;
+
+pub mod diagram;
+
+pub mod kernels;
+
+mod solve;
+
+pub use error::{Error, size};
+pub use host::{Host, OneThread, Resources};
+pub use problem::{MAX_THREADS, Problem};
+pub use solve::{Method, Question, Report, Solution};
+pub use tuning::{KernelChoice, Tuning};
