@@ -113,14 +113,11 @@ impl fmt::Debug for Count {
 #[cfg(feature = "internal-json")]
 impl serde::Serialize for Count {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // This is how `serde_json::value::RawValue` is written. Naming that crate here would bring its
-        // `PartialEq` for integers into every program that uses this one, and break their inference.
-        const RAW: &str = "$serde_json::private::RawValue";
-        if let Some(count) = self.to_u64() {
-            return serializer.serialize_u64(count);
+        match self.to_u64() {
+            Some(count) => serializer.serialize_u64(count),
+            None => serde_json::value::RawValue::from_string(self.to_string())
+                .map_err(serde::ser::Error::custom)?
+                .serialize(serializer),
         }
-        let mut raw = serializer.serialize_struct(RAW, 1)?;
-        serde::ser::SerializeStruct::serialize_field(&mut raw, RAW, &self.to_string())?;
-        serde::ser::SerializeStruct::end(raw)
     }
 }
