@@ -17,6 +17,7 @@ pub enum Play {
 
 /// Who wins under best play. No game has draws yet, but do not take "not a loss" for a win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Outcome {
     /// The player in question wins. For the player to move, this is an N-position.
     Win,

@@ -51,6 +51,7 @@ impl<'a> Map<'a> {
         match (self.greatest, value.outcome()) {
             (None, Outcome::Loss) => LOSS,
             (None, Outcome::Win) => WIN,
+            (None, _) => HOLE,
             (_, Outcome::Loss) if !dotted => WHITE,
             (Some(greatest), _) => {
                 self.shades
