@@ -1,13 +1,10 @@
 //! The game that an argument stands for: a built-in name, or the path of a rule file.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use heapbase_core::game::rules::MAX_RULE_BYTES;
 use heapbase_core::{BuiltIn, Game, Rules};
+use heapbase_lookup::internal::read_rule_text;
 
 use crate::error::Error;
 
@@ -31,28 +28,19 @@ pub fn rule_file(argument: impl AsRef<Path>) -> Result<Option<Rules>, Error> {
     let path = argument.as_ref();
     let other = || has_ending(path, "hbt") || path.to_string_lossy().parse::<BuiltIn>().is_ok();
     let like_rules = |text: String| !text.contains('\0') && (text.contains("->") || text.contains('→'));
-    let is_one = has_ending(path, "game") || !other() && path.is_file() && read(path).is_ok_and(like_rules);
-    is_one.then(|| read_rules(path)).transpose()
+    let is_rule_file =
+        has_ending(path, "game") || !other() && path.is_file() && read_rule_text(path).is_ok_and(like_rules);
+    is_rule_file.then(|| read_rules(path)).transpose()
 }
 
 /// The game in a rule file, whose stem is its name.
 pub fn read_rules(path: &Path) -> Result<Rules, Error> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let rules = Rules::parse_file(&path.display().to_string(), &name, &read(path)?);
+    let text = read_rule_text(path).map_err(Error::io("read", path))?;
+    let rules = Rules::parse_file(&path.display().to_string(), &name, &text);
     rules.map_err(|mistake| Error::invalid(mistake.to_string()))
 }
 
 fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(ending))
-}
-
-/// The file's text, or enough of it to be past the limit in any encoding.
-fn read(path: &Path) -> Result<String, Error> {
-    let (mut text, most) = (String::new(), 8 * MAX_RULE_BYTES as u64);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
-    File::open(path)
-        .and_then(|file| decoder.build(file.take(most)).read_to_string(&mut text))
-        .map_err(Error::io("read", path))?;
-    Ok(text)
 }
