@@ -151,3 +151,24 @@ fn moves_past_the_limit_do_not_take_the_value_with_them() {
         assert!(answer["outcome"] == "win" && answer["moves"].is_null());
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_batch_stops_when_its_table_is_overwritten() {
+    for (source, overwrite) in [(NIM, "cp other.hbt"), ("nim", "truncate -s 0")] {
+        let desk = Desk::with(&[
+            "nim --piles 3 --height 30",
+            "nim --from 30,30,30 --play normal --output other.hbt",
+        ]);
+        let mut child = desk.spawn(&format!("probe {source}"));
+        let (mut input, mut replies) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+        input.write_all(b"1\n").unwrap();
+        assert!(replies.next().unwrap().unwrap().contains("loss"));
+        desk.shell(&format!("chmod u+w {NIM}; {overwrite} {NIM}")).ok();
+        input.write_all(b"1\n").unwrap();
+        drop(input);
+        Ran::from(child.wait_with_output().unwrap()).fails(1, "cut or written over");
+        assert!(replies.next().is_none());
+    }
+}

@@ -72,6 +72,7 @@ pub fn grid<'py>(
     max: Option<u32>,
     outcomes: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
+    table.check_unchanged().map_err(error::lookup)?;
     let [down, across] = table.plane_corner(fixed, max, GRID_SIDE).map_err(error::lookup)?;
     if max.is_none() && down == GRID_SIDE && table.info().bounds().height() > GRID_SIDE {
         error::warn(py, &format!("the grid stops at piles of {GRID_SIDE}; max= sets its size"))?;

@@ -83,6 +83,7 @@ fn probe_array<'py, T: Pile>(table: &Table, array: &Bound<'py, PyArray2<T>>) -> 
     let mut columns = Columns::new(rows.nrows(), metric)?;
     for stretch in rows.axis_chunks_iter(Axis(0), STRETCH_PILES / rows.ncols().max(1)) {
         py.check_signals()?;
+        table.check_unchanged().map_err(error::lookup)?;
         if py.detach(|| columns.extend(table, stretch)).is_none() {
             let index = columns.win.len();
             let row = rows.row(index).iter().map(|pile| pile.object(py)).collect::<PyResult<_>>()?;

@@ -1,7 +1,7 @@
 //! `Folder`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use heapbase_lookup::{self as lookup, Query};
 use pyo3::exceptions::PyBaseException;
@@ -12,21 +12,37 @@ use crate::table::Table;
 use crate::value::{Pickled, Value, pickled};
 use crate::{arguments, error};
 
-/// The tables in one folder, as they were when it was opened.
+/// The tables in one folder. Each use notices tables that have come, gone or changed.
 ///
 /// Without `path` it is the command's folder: HEAPBASE_DIR, or else ./tablebases, which has no
 /// tables if it does not exist.
 #[pyclass(frozen, module = "heapbase")]
 pub struct Folder {
-    folder: Arc<lookup::Folder>,
-    /// Its path, whatever the working directory has since become.
+    latest: Mutex<Arc<lookup::Folder>>,
+    /// As it was given.
+    path: PathBuf,
+    /// The same path, whatever the working directory has since become.
     home: PathBuf,
 }
 
 impl Folder {
     fn opened(folder: Result<lookup::Folder, lookup::Error>) -> PyResult<Self> {
         let folder = folder.map_err(error::lookup)?;
-        Ok(Self { home: std::path::absolute(folder.path())?, folder: Arc::new(folder) })
+        let (path, home) = (folder.path().to_owned(), std::path::absolute(folder.path())?);
+        Ok(Self { latest: Mutex::new(Arc::new(folder)), path, home })
+    }
+
+    /// The folder, read again if it `has_changed`.
+    fn current(&self, has_changed: impl FnOnce(&lookup::Folder) -> bool) -> PyResult<Arc<lookup::Folder>> {
+        // Making an exception runs Python, which must not happen under the lock.
+        let current = || {
+            let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            if has_changed(&latest) {
+                *latest = Arc::new(latest.reload()?);
+            }
+            Ok(latest.clone())
+        };
+        current().map_err(error::lookup)
     }
 }
 
@@ -49,21 +65,21 @@ impl Folder {
     /// The folder's path.
     #[getter]
     fn path(&self) -> &Path {
-        self.folder.path()
+        &self.path
     }
 
     /// The tables, by game, and within a game in the order in which they are tried.
     #[getter]
-    fn tables(&self) -> Vec<Table> {
-        (0..self.folder.tables().len())
-            .map(|index| Table::in_folder(&self.folder, &self.home, index))
-            .collect()
+    fn tables(&self) -> PyResult<Vec<Table>> {
+        let folder = self.current(lookup::Folder::changed)?;
+        Ok((0..folder.tables().len()).map(|index| Table::in_folder(&folder, &self.home, index)).collect())
     }
 
     /// The error of each .hbt file that could not be opened.
     #[getter]
-    fn skipped(&self, py: Python<'_>) -> Vec<Py<PyBaseException>> {
-        self.folder.skipped().iter().map(|fault| error::lookup(fault.clone()).into_value(py)).collect()
+    fn skipped(&self, py: Python<'_>) -> PyResult<Vec<Py<PyBaseException>>> {
+        let folder = self.current(lookup::Folder::changed)?;
+        Ok(folder.skipped().iter().map(|fault| error::lookup(fault.clone()).into_value(py)).collect())
     }
 
     /// The smallest table of `game` that holds `position`, and so all that is reachable from it.
@@ -80,12 +96,14 @@ impl Folder {
         play: Option<&str>,
         metric: Option<&str>,
     ) -> PyResult<Table> {
-        let found = self.folder.find(&query(game, play, metric)?, &arguments::position(position)?);
+        let query = query(game, play, metric)?;
+        let folder = self.current(|folder| folder.changed_for(&query))?;
+        let found = folder.find(&query, &arguments::position(position)?);
         let found = found.map_err(error::lookup)?;
-        let index = self.folder.tables().take_while(|&table| !std::ptr::eq(table, found)).count();
+        let index = folder.tables().take_while(|&table| !std::ptr::eq(table, found)).count();
         match (Game::unless_named(game)?.filter(Game::is_function), found.path().and_then(Path::file_name)) {
             (Some(game), Some(name)) => Table::new(self.home.join(name), Some(&game)),
-            _ => Ok(Table::in_folder(&self.folder, &self.home, index)),
+            _ => Ok(Table::in_folder(&folder, &self.home, index)),
         }
     }
 
@@ -112,14 +130,15 @@ impl Folder {
         slf.py().import("heapbase._notebook")?.call_method1("folder", (slf,))
     }
 
-    fn __repr__(&self) -> String {
-        let tables = self.folder.tables().len();
-        let skipped = match self.folder.skipped().len() {
+    fn __repr__(&self) -> PyResult<String> {
+        let folder = self.current(lookup::Folder::changed)?;
+        let tables = folder.tables().len();
+        let skipped = match folder.skipped().len() {
             0 => String::new(),
             files => format!(", {files} skipped"),
         };
         let plural = if tables == 1 { "" } else { "s" };
-        format!("<Folder {}, {tables} table{plural}{skipped}>", self.folder.path().display())
+        Ok(format!("<Folder {}, {tables} table{plural}{skipped}>", self.path.display()))
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Function {
     pub order: Order,
     pub play: Play,
     pub splits: bool,
+    pub version: Option<String>,
     pub moves: Arc<Py<PyAny>>,
     /// Without one, the function runs on whichever thread asks for moves.
     pub caller: Option<Caller>,
@@ -39,6 +40,10 @@ pub struct Function {
 impl Game for Function {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn version(&self) -> Option<String> {
+        self.version.clone()
     }
 
     fn order(&self) -> Order {

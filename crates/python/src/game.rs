@@ -23,6 +23,9 @@ use crate::{arguments, error};
 /// every place. `play` is its default play. `splits` says whether a move may split a heap or move
 /// counters between heaps, which is assumed only for a table up to a total.
 ///
+/// `version` is any text that you change whenever the function's moves change. `generate` keeps a table or
+/// a checkpoint of the function only if its version is the same; with no version, it solves again.
+///
 /// The default metric of both kinds is "grundy".
 #[pyclass(frozen, module = "heapbase")]
 #[derive(Clone)]
@@ -39,7 +42,7 @@ pub enum Kind {
 #[pymethods]
 impl Game {
     #[new]
-    #[pyo3(signature = (name, *, rules=None, moves=None, order=None, play=None, splits=None))]
+    #[pyo3(signature = (name, *, rules=None, moves=None, order=None, play=None, splits=None, version=None))]
     fn new(
         name: String,
         rules: Option<&str>,
@@ -47,11 +50,14 @@ impl Game {
         order: Option<&str>,
         play: Option<&str>,
         splits: Option<bool>,
+        version: Option<String>,
     ) -> PyResult<Self> {
         match (rules, moves) {
-            (Some(_), None) if order.or(play).is_some() || splits.is_some() => Err(PyTypeError::new_err(
-                "order, play and splits go with moves=; rules have the settings `piles:` and `play:`",
-            )),
+            (Some(_), None) if order.or(play).is_some() || splits.is_some() || version.is_some() => {
+                Err(PyTypeError::new_err(
+                    "order, play, splits and version go with moves=; rules have the settings `piles:` and `play:`",
+                ))
+            }
             (Some(text), None) => {
                 Ok(Self(Kind::Rules(Rules::parse(&name, text).map_err(error::invalid_request)?)))
             }
@@ -60,7 +66,7 @@ impl Game {
                 let play = arguments::term(play)?.unwrap_or(Play::Normal);
                 let moves = Arc::new(moves.unbind());
                 Ok(Self(Kind::Function(
-                    Function { name, order, play, splits: false, moves, caller: None },
+                    Function { name, order, play, splits: false, version, moves, caller: None },
                     splits,
                 )))
             }
@@ -91,6 +97,7 @@ impl Game {
                 options.set_item("order", function.order.name())?;
                 options.set_item("play", function.play.name())?;
                 options.set_item("splits", splits)?;
+                options.set_item("version", &function.version)?;
             }
             _ => options.set_item("rules", self.rules(false, None).rule_text())?,
         }

@@ -26,7 +26,8 @@ use crate::{arguments, error, watch};
 /// bytes or as text such as "4 GB". `threads` is by default one for each core.
 ///
 /// The table goes to the file `output`, or under its standard name into `folder`, by default
-/// HEAPBASE_DIR or else ./tablebases. An intact table that is already there is kept; `force` starts
+/// HEAPBASE_DIR or else ./tablebases. An intact table that is already there is kept, but a function's
+/// only if its `version` is the same; `force` starts
 /// afresh and replaces whatever file has the name.
 ///
 /// `progress=True` shows a line of progress on standard error. A function is instead called with

@@ -166,6 +166,7 @@ impl Table {
     /// heaps past its height; else None.
     #[getter]
     fn period(&self) -> PyResult<Option<(u32, u32)>> {
+        self.table().check_unchanged().map_err(error::lookup)?;
         let period = self.table().period().map_err(error::lookup)?;
         Ok(period.filter(|period| period.proved).map(|period| (period.start, period.length)))
     }

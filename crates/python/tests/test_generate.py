@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from pathlib import Path
 
 import pytest
@@ -124,3 +125,39 @@ def test_ctrl_c_stops_a_run_and_the_same_call_resumes_it():
     resumed = heapbase.generate(*SLOW, progress=later.__setitem__)
     assert max(reports) < min(later) < len(resumed)
     assert resumed.path.read_bytes() == heapbase.generate(*SLOW, output="unbroken.hbt").path.read_bytes()
+
+
+def test_a_function_s_table_is_kept_only_for_its_version():
+    def solves(version):
+        reports = []
+        game = heapbase.Game("steps", moves=lambda piles: [(heap - 1,) for heap in piles], version=version)
+        heapbase.generate(game, 1, 9, progress=lambda *report: reports.append(report))
+        return bool(reports)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        assert [solves(version) for version in [None, None, "1", "1", "2"]] == [True, True, True, False, True]
+    with pytest.raises(TypeError, match="version"):
+        heapbase.Game("text", rules="a -> a - 1", version="1")
+
+
+def test_a_file_that_changes_is_noticed():
+    table, folder = heapbase.generate("nim", 3, 30), heapbase.Folder()
+    assert folder.probe("nim", [1]).win is False
+    table.path.chmod(0o644)
+    table.path.write_bytes(b"")
+    for use in [lambda: table.probe_batch([[1]]), table.grid, table.to_numpy, lambda: list(table)]:
+        with pytest.raises(heapbase.BadTableError) as caught:
+            use()
+        assert (caught.value.code, caught.value.index) == ("changed", None)
+    heapbase.generate("nim", 2, 40)
+    assert (folder.find("nim", [1]).height, len(folder.skipped)) == (40, 1)
+
+
+def test_a_name_means_one_game():
+    for take in [1, 2]:
+        table = heapbase.generate(heapbase.Game("t", rules=f"a -> a - {take}"), 1, 9, folder=f"apart{take}")
+        table.path.rename(f"{take}.hbt")
+    with pytest.raises(heapbase.RequestError) as caught:
+        heapbase.Folder(".").probe("t", [4])
+    assert caught.value.code == "ambiguous_game"

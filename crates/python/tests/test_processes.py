@@ -26,7 +26,11 @@ def test_everything_pickles_after_a_change_of_directory(protocol):
         return pickle.loads(pickle.dumps(thing, protocol))
 
     nothing = heapbase.Folder()
-    games = ["nim", heapbase.Game("text", rules="a -> a - 1"), heapbase.Game("code", moves=lower)]
+    games = [
+        "nim",
+        heapbase.Game("text", rules="a -> a - 1"),
+        heapbase.Game("code", moves=lower, version="1"),
+    ]
     tables, folder = [heapbase.generate(game, 1, 9) for game in games], heapbase.Folder()
     os.mkdir("elsewhere")
     os.chdir("elsewhere")

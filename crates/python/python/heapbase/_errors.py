@@ -30,7 +30,7 @@ class NotCoveredError(Error, LookupError):
 
 
 class BadTableError(Error):
-    """The file is damaged or wrong, is not a table, or needs a later version of heapbase."""
+    """The file is damaged or wrong, is not a table, needs a later heapbase, or changed while it was open."""
 
     __module__ = "heapbase"
 
@@ -57,6 +57,7 @@ _CLASSES: dict[str, type[Error]] = {
     "rising_row": PositionError,
     "no_table": NotCoveredError,
     "outside_table": NotCoveredError,
+    "changed": BadTableError,
     "damaged": BadTableError,
     "not_a_table": BadTableError,
     "unsupported": BadTableError,

@@ -100,6 +100,7 @@ class Game:
         order: str | None = None,
         play: str | None = None,
         splits: bool | None = None,
+        version: str | None = None,
     ) -> Game: ...
     @property
     def name(self) -> str: ...

@@ -19,8 +19,9 @@ struct BadLine {
     line: u64,
 }
 
-/// Standard input, which sends the answers so far before it waits.
+/// Standard input, which sends the answers so far before it waits, and looks for a changed table after.
 struct Input<'a, W> {
+    source: &'a Source,
     out: &'a RefCell<W>,
     /// A sign of life for the work on what was last read, if that work can be long.
     pulse: Option<Option<Pulse>>,
@@ -31,6 +32,7 @@ impl<W: Write> Read for Input<'_, W> {
         self.pulse.iter_mut().for_each(|pulse| *pulse = None);
         self.out.borrow_mut().flush()?;
         let count = io::stdin().read(bytes)?;
+        self.source.check_unchanged().map_err(io::Error::other)?;
         self.pulse.iter_mut().for_each(|pulse| *pulse = Some(Pulse::start("trying the moves")));
         Ok(count)
     }
@@ -42,7 +44,7 @@ pub fn run(args: &Args, source: &Source) -> Status {
     }
     let (out, mut bad_lines) = (RefCell::new(output::stdout()), 0);
     let mut sheet = (args.format == Some(Format::Csv)).then(|| Sheet::new(source));
-    let stdin = Input { out: &out, pulse: (args.line || args.moves).then_some(None) };
+    let stdin = Input { source, out: &out, pulse: (args.line || args.moves).then_some(None) };
     let answered = input::read(stdin, &args.columns, |entry: Entry| {
         let (out, line) = (&mut *out.borrow_mut(), entry.line);
         let piles = entry.piles.clone().map_err(Failure::from);
