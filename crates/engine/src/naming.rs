@@ -8,6 +8,9 @@ use heapbase_lookup::internal::read_rule_text;
 
 use crate::error::Error;
 
+/// A file with one of these in it is taken for a rule file, whatever its name ends in.
+const ARROWS: [&str; 6] = ["->", "→", "↦", r"\to", "rightarrow", "mapsto"];
+
 /// The game for a GAME argument. A built-in name comes before a file of that name.
 pub fn game_named(argument: impl AsRef<Path>) -> Result<Arc<dyn Game>, Error> {
     let path = argument.as_ref();
@@ -27,7 +30,7 @@ pub fn game_named(argument: impl AsRef<Path>) -> Result<Arc<dyn Game>, Error> {
 pub fn rule_file(argument: impl AsRef<Path>) -> Result<Option<Rules>, Error> {
     let path = argument.as_ref();
     let other = || has_ending(path, "hbt") || path.to_string_lossy().parse::<BuiltIn>().is_ok();
-    let like_rules = |text: String| !text.contains('\0') && (text.contains("->") || text.contains('→'));
+    let like_rules = |text: String| !text.contains('\0') && ARROWS.iter().any(|arrow| text.contains(arrow));
     let is_rule_file =
         has_ending(path, "game") || !other() && path.is_file() && read_rule_text(path).is_ok_and(like_rules);
     is_rule_file.then(|| read_rules(path)).transpose()
