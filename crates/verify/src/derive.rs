@@ -32,9 +32,11 @@ impl<'a> Deriver<'a> {
         if stored != derived {
             return Err(Wrong::WrongValue { position: position.to_vec(), stored, derived });
         }
-        let ruled = self.theorem.and_then(|theorem| (theorem.outcome)(position, self.table.info().play()));
-        if ruled.is_some_and(|ruled| ruled != stored.outcome()) {
-            return Err(Wrong::against(self.game, position.to_vec(), stored.outcome()));
+        let (play, stored) = (self.table.info().play(), stored.outcome());
+        let disagrees =
+            |theorem: &Theorem| (theorem.outcome)(position, play).is_some_and(|ruled| ruled != stored);
+        if let Some(theorem) = self.theorem.filter(disagrees) {
+            return Err(Wrong::AgainstRule { position: position.to_vec(), stored, rule: theorem.name });
         }
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 use std::collections::TryReserveError;
 
-use heapbase_core::game::Game;
 use heapbase_core::text::spaced;
 use heapbase_lookup::{Outcome, Value};
 
@@ -27,16 +26,14 @@ pub enum Error {
     /// The caller asked to stop.
     #[error("the proof was interrupted")]
     Interrupted,
-    /// An outcome in a Nim table is not the one that Bouton's rule gives.
-    #[error("position {} is stored as a {stored}, against Bouton's rule", spaced(position))]
+    /// The game's description of its moves on one heap, by which single heaps are solved, is not true to its moves.
+    #[error("the moves of a heap of {heap} are not those by which the table's single heaps were solved")]
     #[non_exhaustive]
-    AgainstBouton {
-        /// The first such position of those covered, largest heap first.
-        position: Vec<u32>,
-        /// What the table says.
-        stored: Outcome,
+    WrongDescription {
+        /// The first such heap of those tried.
+        heap: u32,
     },
-    /// An outcome in another game's table is not the one that its proved rule gives.
+    /// An outcome is not the one that the game's proved rule gives, such as Bouton's rule for Nim.
     #[error("position {} is stored as a {stored}, against {rule}", spaced(position))]
     #[non_exhaustive]
     AgainstRule {
@@ -50,17 +47,6 @@ pub enum Error {
     /// The proof needs more memory than there is, or the table has too many positions to derive them all.
     #[error("the table is too large to prove whole here; a sample of it can be proved")]
     TooLarge,
-}
-
-impl Error {
-    /// The error for an outcome that is not the one of the game's theorem.
-    pub(crate) fn against(game: &dyn Game, position: Vec<u32>, stored: Outcome) -> Self {
-        let facts = game.facts();
-        match facts.theorem.filter(|_| game.name() != "nim") {
-            Some(theorem) => Self::AgainstRule { position, stored, rule: theorem.name },
-            None => Self::AgainstBouton { position, stored },
-        }
-    }
 }
 
 impl From<TryReserveError> for Error {

@@ -10,7 +10,10 @@
 use std::ops::Range;
 
 use heapbase_core::game::TakeAndBreak;
-use heapbase_lookup::{Error, Table};
+use heapbase_lookup::Table;
+
+use crate::description;
+use crate::error::Error;
 
 /// The splits that are looked at between two checks of what has been seen.
 const STRIDE: usize = 256;
@@ -32,11 +35,12 @@ pub struct SingleHeaps {
 }
 
 impl SingleHeaps {
-    /// `None` for any other kind of table.
+    /// `None` for any other kind of table. Fails if the game's description is not true to its moves.
     pub fn of(table: &Table) -> Result<Option<Self>, Error> {
-        let Some(moves) = table.game()?.take_and_break().filter(|_| table.answers_sums()) else {
+        let Some(moves) = table.take_and_break() else {
             return Ok(None);
         };
+        description::check(table.game()?, &moves, table.info().bounds().height())?;
         let period = table.period()?.map(|period| (period.start as usize, period.length as usize));
         Ok(Some(Self::new(moves, table.sequence()?, period)))
     }

@@ -14,6 +14,7 @@
 //! ```
 
 mod derive;
+mod description;
 mod diagram;
 mod error;
 mod heaps;

@@ -133,6 +133,7 @@ fn the_original_survives_an_interruption_at_any_step_and_its_own_damage() {
         assert!(untouched(&original));
     }
     original[50_000] ^= 1;
+    std::fs::remove_file(&path).unwrap();
     std::fs::write(&path, &original).unwrap();
     assert_eq!(Compressor::new(&path).run().unwrap_err().code(), "damaged");
     assert!(untouched(&original));

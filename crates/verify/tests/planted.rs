@@ -1,5 +1,6 @@
 //! Wrong cells under valid checksums: the proof names the position, and `verify` the claim.
 
+use heapbase_core::game::TakeAndBreak;
 use heapbase_engine::{Bounds, BuiltIn, Game, Generator, Metric, Order, Play, Sink, Table};
 use heapbase_lookup::internal::seal;
 use heapbase_verify::puzzles::{Claim, dudeney, waldo};
@@ -79,7 +80,7 @@ fn boutons_rule_catches_what_a_sample_cannot() {
     let table = generate(Generator::new(&BuiltIn::NIM, Bounds::new(1, 7)).metric(Metric::Outcome));
     let wrong = Table::from_bytes(seal(table.info().header(), &[0x7f])).unwrap();
     assert!(
-        matches!(Proof::new(&wrong).sample(1).run(), Err(Error::AgainstBouton { position, .. }) if position == [7])
+        matches!(Proof::new(&wrong).sample(1).run(), Err(Error::AgainstRule { position, rule: "Bouton's rule", .. }) if position == [7])
     );
 }
 
@@ -101,6 +102,49 @@ fn a_users_game_is_proved_once_its_rules_are_given() {
     let table = generate(Generator::new(&Halve, Bounds::new(3, 9)));
     assert!(matches!(Proof::new(&table).run(), Err(Error::Lookup(_))));
     assert_eq!(Proof::new(&table.with_game(Halve).unwrap()).run().unwrap(), 220);
+}
+
+/// The kernel solves the game that is described, so its cells bear out the description.
+#[test]
+fn a_wrong_description_of_the_moves_does_not_prove_itself() {
+    /// Kayles, but from the heap `changed` on, the whole heap may be taken too.
+    #[derive(Clone, Copy)]
+    struct Misdescribed {
+        changed: u32,
+    }
+    impl Game for Misdescribed {
+        fn name(&self) -> &str {
+            "misdescribed"
+        }
+        fn order(&self) -> Order {
+            Order::Heaps
+        }
+        fn moves(&self, position: &[u32], sink: &mut Sink) {
+            self.take_and_break().unwrap().moves(position, sink);
+            if position.first().is_some_and(|&heap| heap >= self.changed) {
+                sink(&position[1..]);
+            }
+        }
+        fn splits(&self) -> bool {
+            true
+        }
+        fn heapwise(&self) -> bool {
+            true
+        }
+        fn take_and_break(&self) -> Option<TakeAndBreak> {
+            "kayles".parse::<BuiltIn>().unwrap().take_and_break()
+        }
+    }
+    for (height, changed, caught) in
+        [(200, 3, Some(3)), (200, 200, Some(200)), (200, 201, None), (8000, 5000, Some(8000))]
+    {
+        let game = Misdescribed { changed };
+        let table = generate(Generator::new(&game, Bounds::new(1, height)).metric(Metric::Grundy));
+        match Proof::new(&table.with_game(game).unwrap()).run() {
+            Err(Error::WrongDescription { heap, .. }) => assert_eq!(Some(heap), caught),
+            other => assert_eq!((other.unwrap(), caught), (u64::from(height) + 1, None)),
+        }
+    }
 }
 
 fn failed(claims: Vec<Claim>) -> Vec<&'static str> {

@@ -1,7 +1,6 @@
 //! The steps of a diagram's proof.
 
 use heapbase_core::game::Form;
-use heapbase_lookup::internal::Storage;
 use heapbase_lookup::internal::diagram::{IN, OUT};
 use heapbase_lookup::{Metric, Table, Value};
 
@@ -14,9 +13,8 @@ const EQUATION: f64 = 0.8;
 
 /// Whether this proof is the one for `table`.
 pub fn serves(table: &Table) -> bool {
-    let (info, form) = (table.info(), table.game().map(|game| game.facts().form));
-    (info.header().storage, info.metric(), form.ok())
-        == (Storage::Diagram, Metric::Outcome, Some(Form::SameFromLastPiles))
+    let form = table.game().ok().map(|game| game.facts().form);
+    table.is_diagram() && table.info().metric() == Metric::Outcome && form == Some(Form::SameFromLastPiles)
 }
 
 /// `progress` is told the share that is done.
@@ -38,8 +36,10 @@ pub fn prove(table: &Table, progress: &dyn Fn(f64) -> Result<(), Error>) -> Resu
         return Err(Error::WrongValue { position, stored, derived });
     }
     sets.forget();
-    let game = table.game()?;
+    let Some(theorem) = table.game()?.facts().theorem else { return Ok(()) };
     let step = &|piles| progress(EQUATION + (1.0 - EQUATION) * share(piles));
     let breach = rule::first_breach(&sets, losses, request, step)?;
-    breach.map_or(Ok(()), |Witness { position, stored }| Err(Error::against(game, position, stored)))
+    breach.map_or(Ok(()), |Witness { position, stored }| {
+        Err(Error::AgainstRule { position, stored, rule: theorem.name })
+    })
 }
