@@ -28,6 +28,7 @@ Examples:
   heapbase solve kayles 100 37 12              who wins one position, with no table
   heapbase generate nim --piles 3 --height 30  solve 3 heaps of up to 30
   heapbase probe nim 14 11 6                   who wins, and how
+  heapbase explain games/queens.game           how a rule file is read
 
 Exit status: 0; 1 for a failure; 2 for wrong usage; 130 for an interrupted generation.";
 
@@ -58,6 +59,7 @@ enum Command {
 
     #[cfg(feature = "serve")]
     Serve(commands::serve::Args),
+    Explain(commands::explain::Args),
     Games(commands::games::Args),
     Completions(commands::completions::Args),
 }
@@ -84,6 +86,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
 
         #[cfg(feature = "serve")]
         Command::Serve(args) => args.run(dir),
+        Command::Explain(args) => args.run(),
         Command::Games(args) => args.run(),
         Command::Completions(args) => args.run(),
     };

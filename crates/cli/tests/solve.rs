@@ -75,3 +75,39 @@ fn the_command_in_an_error_covers_the_position() {
         desk.run(&format!("probe {question}")).ok();
     }
 }
+
+#[test]
+fn a_rule_file_that_takes_and_breaks_has_the_period_of_its_octal_code() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("bowling.game"), include_str!("../../../games/bowling.game")).unwrap();
+    let [of_rules, of_code] = ["bowling.game", "0.07"]
+        .map(|game| desk.run(&format!("solve {game} 1000000000 7 --json")).ok().json());
+    assert_eq!((&of_code["game"], &of_code["period"]["length"]), (&json!("octal:0.07"), &json!(34)));
+    assert_eq!((&of_rules["grundy"], &of_rules["period"]), (&of_code["grundy"], &of_code["period"]));
+}
+
+#[test]
+fn explain_shows_how_a_file_was_read() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("t.game"), "# Less\n𝑎 → b, 0 ≤ b < a\na, b -> a + b").unwrap();
+    let report = desk.run("explain t.game 0 1 2 --json").ok().json();
+    let (first, moves) = (&report["rules"][0], report["moves"].as_array().unwrap());
+    assert_eq!(
+        (&first["line"], &first["rule"]),
+        (&json!(2), &json!("a -> b for b in 0..a if 0 <= b and b < a"))
+    );
+    assert_eq!(
+        first["names"][1],
+        json!({"name": "b", "pile": false, "range": "each value from 0 to a, both included"})
+    );
+    let children = Vec::from_iter(moves.iter().map(|made| json!([made["line"], made["to"]])));
+    assert_eq!(json!(children), json!([[2, [1]], [2, [1, 1]], [2, [2]], [3, [3]]]));
+    assert!(moves[3]["illegal"].as_str().unwrap().contains("from 2 1 to 3 merges heaps"));
+
+    assert!(desk.run("explain wythoff").ok().out.contains("take k from a and take k from b"));
+    assert!(desk.run("explain kayles").ok().out.contains("split the rest"));
+    desk.run("explain nim 1000000000").fails(1, "give a smaller position");
+    desk.run("explain wythoff 1 2 3").fails(1, "2");
+    std::fs::write(desk.path("t.game"), "a -> a - k for n in 1..3").unwrap();
+    desk.run("explain t.game").fails(1, "write: a -> a - k for k in 1..3");
+}

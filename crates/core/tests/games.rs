@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use heapbase_core::domain::mix;
 use heapbase_core::game::{Amounts, Period, TakeAndBreak, catalogue, describe_move};
 use heapbase_core::{BuiltIn, Game, Metric, Outcome, Play, Rules};
 
@@ -194,7 +195,7 @@ fn described(text: &str) -> Option<TakeAndBreak> {
         parts.sort_unstable();
         parts
     };
-    for heap in 1..=14 {
+    for heap in 1..=24 {
         let (mut given, mut listed) = (BTreeSet::new(), BTreeSet::new());
         rules.moves(&[heap], &mut |child| _ = given.insert(parts(child)));
         moves.moves(&[heap], &mut |child| _ = listed.insert(parts(child)));
@@ -204,37 +205,71 @@ fn described(text: &str) -> Option<TakeAndBreak> {
 }
 
 #[test]
-fn a_rule_file_describes_its_moves_only_as_they_are() {
+fn a_split_is_seen_however_it_is_written() {
     for (text, name) in [
+        (include_str!("../../../games/bowling.game"), "dawsons-kayles"),
+        ("a -> k, a - k - 2 for k in 0..a", "dawsons-kayles"),
+        ("a -> k - 1, a - k - 1", "dawsons-kayles"),
+        ("a -> b, c for b in 0..a for c in 0..b if b + c = a - 2", "dawsons-kayles"),
+        ("a -> 0 if a = 2\na -> a - 2 if a > 2\na -> b, c if b + c + 2 = a", "dawsons-kayles"),
+        ("a -> a - 2\na -> b, a - b - 2 if a >= 4 and b <= (a - 1) / 2", "dawsons-kayles"),
+        ("a -> max(i - 2, 0), max(a - i - 1, 0) for i in 1..a", "dawsons-chess"),
+        ("a -> b, c if b + c = a - 2", "0.04"),
         ("a -> b, a - b - k for k in {1, 2} for b in 0..a", "kayles"),
+        ("a -> b, c for b in 0..a for c in 0..a if 1 <= a - b - c <= 2", "kayles"),
+        ("a -> b, 0, a - b - k for b in 0..a if k = 1 or k = 2", "kayles"),
+        ("a -> b, a - b - 2^n for n in 0..2 for b in 0..a", "0.7707"),
+        ("a -> b, a - b - 2k for b in 0..a if k < 3", "0.0707"),
         ("a -> a - 1 - b, b for b in 0..a - 2", "officers"),
+        ("a -> b, a - b if 2*b < a", "grundy"),
+        ("a -> b, c if b + c = a and b != c", "grundy"),
+        ("a -> b, a - b for b in 1..(a - 1) / 2", "grundy"),
+        ("a -> b, c if b + c = a and not abs(b - c) < 1", "grundy"),
+        ("a -> b, a - b if b > a - b\na -> b, b if 2*b = a", "4.0"),
         ("a -> a - k\na -> b, a - b", "lasker"),
         ("a -> b for b in 0..a", "nim"),
+        ("a -> a - k for k in 1..min(a, 3)", "subtract:1-3"),
         ("a -> a - k for k in {1, 4}\na -> a - k if 7 <= k <= 5000", "subtract:1,4,7-5000"),
     ] {
         assert_eq!(described(text), game(name).take_and_break(), "{text}");
     }
-    let results =
-        ["a - b", "b", "a - b - k", "a - 2*b", "a - k", "b, a - b - k", "b + 1, a - b - 3", "k, a - k"];
-    let ranges =
-        ["", "for b in 0..a", "for b in 1..a - 2", "for b in 2..a", "for b in 1..3", "for b in k..a - k"];
-    let conditions = [
-        "",
-        "if a > 1",
-        "if a > 3",
-        "if a > b",
-        "if b < 4",
-        "if 2*b < a",
-        "if a > k + b",
-        "if k > 1",
-        "if b != 2",
-    ];
-    let mut count = 0;
-    for (result, range) in results.iter().flat_map(|result| ranges.map(|range| (result, range))) {
-        for condition in conditions {
-            let text = format!("a -> {result} for k in {{1, 2}} {range} {condition}");
-            count += u32::from(Rules::stored("test", &text).is_ok() && described(&text).is_some());
-        }
+    for text in [
+        "a -> b, a - b - 2 for b in 0..1000000",
+        "a -> b, a - b - 2 if a != 1000000",
+        "a -> a - 1 if a < 1000000",
+        "a -> b, c if b + c < a",
+        "a -> b, a - b if 2*b < a\na -> b, a - b - 1",
+        "a -> b, b if 2*b = a",
+        "a -> a - 1, 2",
+        "a -> b, c, a - b - c",
+    ] {
+        assert_eq!(described(text), None, "{text}");
     }
-    assert!(count > 30, "{count}");
+}
+
+#[test]
+fn random_rules_describe_their_moves_only_as_they_are() {
+    let results = "a - b; b; a - b - k; a - 2*b; a - k; 0; b, a - b - k; b, a - b - k; a - b - 2, b; b + 1, a - b - 3; \
+        k, a - k; b, c if b + c = a - k; b, c if b + c + 1 = a; max(b - 2, 0), a - b - k; a / 2, a - a / 2 - k; b, b";
+    let ranges = "; ; for b in 0..a; for b in 1..a - 2; for b in 2..a; for b in 1..3; for b in k..a - k; \
+        for b in 0..(a - k) / 2; for b in 1..(a - 1) / 2; for b in a / 2..a; for b in 0..a / 3; for b in 0..min(a, 9)";
+    let takes = "for k in {1, 2}; for k in {0, 3}; for k in 2..4; for k in {2}; if k <= 3; if k = 1 or k = 4; if k = a";
+    let conditions = "; ; ; ; ; ; if a > 1; if a > 3; if a = 2; if a != 5; if a > b; if b < 4; if 2*b < a; if a > k + b; \
+        if k > 1; if b != 2; if 2*b + k != a; if b > 0 or a = k; if not b >= a - b - k; if abs(a - 2*b - k) > 0";
+    let mut seed = 0;
+    let mut pick = |choices: &'static str| {
+        seed += 1;
+        let choices = Vec::from_iter(choices.split(';'));
+        choices[(mix(seed) % choices.len() as u64) as usize]
+    };
+    let (mut seen, mut splits, mut unequal) = (0, 0, 0);
+    for case in 0..3000 {
+        let rule =
+            |_| format!("a -> {} {} {} {}\n", pick(results), pick(takes), pick(ranges), pick(conditions));
+        let Some(moves) = described(&String::from_iter((0..1 + case % 3 / 2).map(rule))) else { continue };
+        seen += 1;
+        splits += usize::from(!moves.split.is_empty());
+        unequal += usize::from(moves.unequal);
+    }
+    assert!(seen > 500 && splits > 150 && unequal > 10, "{seen} {splits} {unequal}");
 }

@@ -95,7 +95,8 @@ fn a_mistake_is_shown_in_its_line() {
         ("a, a -> a", 1, 4, "named twice"),
         ("total -> 0", 1, 1, "cannot be a name"),
         ("a, b -> a - kb, b", 1, 13, "unknown name `kb`"),
-        ("a -> sqrt(a)", 1, 6, "no function"),
+        ("a -> sqrt(a)", 1, 6, "no square root"),
+        ("a -> log(a)", 1, 6, "no function"),
         ("a -> min(a)", 1, 6, "two numbers"),
         ("a -> (a - k", 1, 12, "expected `)`"),
         ("a -> a - 1,000", 1, 12, "1000"),
@@ -175,9 +176,10 @@ fn moves_have_words() {
         (&heaps, &[4, 2][..], "take 3 from the heap of 7"),
         (&heaps, &[4, 2, 3], "split the heap of 7 into 4 and 3"),
         (&heaps, &[4, 2, 1], "take 2 from the heap of 7 and split the rest into 4 and 1"),
-        (&heaps, &[5, 4], "turn 7 and 2 into 5 and 4"),
+        (&heaps, &[5, 4], "move 2 from the heap of 7 to the heap of 2"),
+        (&heaps, &[0, 2, 5], "take 2 from the heap of 7"),
         (&line, &[5, 4], "move 2 from pile 1 to pile 2"),
-        (&line, &[6, 4], "take 1 from pile 1 and raise pile 2 to 4"),
+        (&line, &[6, 4], "take 1 from pile 1, and add 2 to pile 2"),
     ] {
         assert_eq!(describe_move(game, &[7, 2], to), words);
     }

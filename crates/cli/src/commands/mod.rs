@@ -3,6 +3,7 @@
 pub mod check;
 pub mod completions;
 pub mod compress;
+pub mod explain;
 pub mod games;
 pub mod generate;
 pub mod info;

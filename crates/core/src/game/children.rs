@@ -1,6 +1,6 @@
 //! Ranks the children of a box's positions, and holds each to the contract.
 
-use super::contract::Breach;
+use super::illegal_move::Breach;
 use crate::domain::Index;
 use crate::value::Order;
 

@@ -24,10 +24,11 @@ fn plain_words(order: Order, from: &[u32], to: &[u32]) -> String {
     match (&lost[..], &gained[..], total(&further)) {
         (&[(i, less)], [], moved @ 1..) if moved <= less.into() => {
             let parts = [kept[i]].into_iter().chain(further).filter(|&part| part > 0);
-            let parts = parts.map(|part| part.to_string()).collect::<Vec<_>>().join(" and ");
-            match u64::from(less) - moved {
-                0 => format!("split {} into {parts}", name(i)),
-                taken => format!("take {taken} from {} and split the rest into {parts}", name(i)),
+            let parts = Vec::from_iter(parts.map(|part| part.to_string()));
+            match (u64::from(less) - moved, listed(&parts, "and")) {
+                (taken, _) if parts.len() == 1 => format!("take {taken} from {}", name(i)),
+                (0, parts) => format!("split {} into {parts}", name(i)),
+                (taken, parts) => format!("take {taken} from {} and split the rest into {parts}", name(i)),
             }
         }
         (&[(i, less)], &[(j, more)], 0) if less == more => {
@@ -45,6 +46,15 @@ fn plain_words(order: Order, from: &[u32], to: &[u32]) -> String {
                 .collect::<Vec<_>>()
                 .join(", and ")
         }
+    }
+}
+
+/// "1, 3 or 4", where `word` is "or".
+pub(super) fn listed(items: &[impl AsRef<str>], word: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {word} {last}", others.join(", ")),
+        _ => items.concat(),
     }
 }
 

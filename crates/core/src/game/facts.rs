@@ -10,8 +10,6 @@ pub struct Facts {
     pub length: Length,
     /// Whether a move may raise the total of a line or a ring, so that there is no margin.
     pub raises_total: bool,
-    /// Whether a built-in game that does not split is newer than format version 1.
-    pub recent: bool,
     pub theorem: Option<Theorem>,
 }
 

@@ -3,8 +3,8 @@
 //! It is stored in headers, so it is part of the file format and never changes.
 
 use super::children::ChildRanker;
-use super::contract::Breach;
 use super::definition::Game;
+use super::illegal_move::Breach;
 use crate::domain::{Index, Ranking, mix};
 use crate::value::Order;
 

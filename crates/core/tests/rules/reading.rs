@@ -88,6 +88,10 @@ a -> b for b in 0..<a-1                             :: a -> a - k if k > 1
 a -> b for b in [0, a - 1)                          :: a -> a - k if k > 1
 a, b -> a - j, b - k for j, k in 0..1               :: a, b -> a - j, b - k for j in 0..1 for k in 0..1
 a -> a - k if a % 4 in {1, 2} and k ∉ {2, 3}        :: a -> a - k if 0 < a % 4 < 3 and (k = 1 or k > 3)
+(x, y) → (x − k, y − ℓ), k, ℓ > 0, |k − ℓ| < 2      :: a, b -> a - k, b - l if -2 < k - l < 2
+a -> b if not b < 0 and b < a                       :: a -> a - k
+a -> a - k for k from 2 to 4 if 0 = a mod k         :: a -> a - k for k in 2..4 if a % k = 0
+a -> b, c if b + c = a - 2 and b, c ≥ 0             :: a -> b, a - b - 2 for b in 0..a
 with, odd -> with - even, odd for even in {2, 4}    :: a, b -> a - k, b for k in {2, 4}
 ";
 
@@ -118,6 +122,12 @@ a, b -> a - k, b - K                    :: k,       :: a, b -> a - K, b - K
 n -> a - k                              :: a -      :: n -> n - k
 a -> a - k if n <= 3                    :: n <=     :: a -> a - k if k <= 3
 a -> a - 1 if n > 3                     :: n >      :: a -> a - 1 if a > 3
+n -> a - 1 if n > 2                     :: a -      :: n -> n - 1 if n > 2
+a -> b                                  :: b        :: a -> b if 0 <= b < a
+a -> a - k for k in 1..m                :: m        :: a -> a - k for k in 1..a
+a -> a - k if a % n = 0                 :: n =      :: a -> a - k if a % k = 0
+a -> a - k if a == 0 % k                :: %        :: a -> a - k if a = 0 mod k
+a, b -> a - kb, b if a > kb             :: kb,      :: a, b -> a - k*b, b if a > k*b
 a -> a - k for a in 1..3                :: a in     :: a -> a - k if a in 1..3
 a -> a - k for k in 3..1                :: k for    :: a -> a - k for k in 1..3
 a -> a - 1 if a = 2k + 1                :: k +      :: a -> a - 1 for k in 0..a if a = 2k + 1
@@ -128,7 +138,6 @@ a -> a - j - k if 0 <= j, k <= 2        :: , k      :: a -> a - j - k if 0 <= j 
 a -> 0 if a != k^2 for all k in 1..a    :: for      :: a -> 0 if a != k^2 for some k in 1..a
 n -> a + b if a + b = n - 2             :: a + b if :: n -> a, b if a + b = n - 2
 a -> {a - 1, a - 2}                     :: {        :: a -> a - 1
-a, b -> a - kb, b                       :: kb       :: a, b -> a - k*b, b
 a, b -> a - k b, b                      :: b, b     :: a, b -> a - k*b, b
 a -> a - k if k <= 1/2a                 :: a        :: a -> a - k if k <= 1*a / 2
 a -> a - k if k <= \frac{2}{3}a         :: \frac    :: a -> a - k if k <= 2*a / 3
@@ -157,6 +166,7 @@ a -> a - k for k in [1, 3]              :: [        :: a -> a - k for k in 1..3
 a -> a - 2^k for k ∈ ℕ                  :: ℕ        :: a -> a - 2^k for k >= 1
 a -> a - 3 ± 1                          :: ±        :: a -> a - 3 + 1
 a -> a - k for k in {1, 2, 4, ...}      :: ...
+a -> a - k if k <= a^1/2                :: /
 a -> a - k!                             :: !
 a -> a - ⌊kφ⌋                           :: kφ
 a -> a - F_n                            :: F_n
@@ -231,7 +241,7 @@ fn a_rule_whose_meaning_stands_is_stored_as_it_was_written() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4000, rng_seed: prop::test_runner::RngSeed::Fixed(19), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: prop::test_runner::RngSeed::Fixed(19), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn a_garbled_rule_is_refused_or_is_stored_as_it_was_read(

@@ -1,6 +1,7 @@
 //! Games that split heaps: the octal games, Grundy's game and Lasker's Nim.
 
-use super::family::{Entry, Family, any_of, capitalised};
+use super::family::{Entry, Family, capitalised};
+use crate::game::describe::listed;
 use crate::game::{Amounts, Facts, Game, Length, Sink, TakeAndBreak};
 use crate::value::{Metric, Order};
 
@@ -130,7 +131,7 @@ fn spelled_out(code: &str) -> String {
         let allowed: Vec<_> = results.filter(|(bit, _)| digit & bit != 0).map(|(_, words)| words).collect();
         match take {
             0 => "Split a heap in two.".to_owned(),
-            _ => format!("Take {take} from a heap, leaving {} in its place.", any_of(&allowed)),
+            _ => format!("Take {take} from a heap, leaving {} in its place.", listed(&allowed, "or")),
         }
     };
     let sentences: Vec<String> = digits(code).filter(|&(_, digit)| digit > 0).map(sentence).collect();
@@ -176,7 +177,7 @@ impl Game for Breaking {
 
     fn facts(&self) -> Facts {
         let length = if self.moves.split.contains(&0) { Length::TwiceTotal } else { Length::Total };
-        Facts { length, recent: true, ..Facts::default() }
+        Facts { length, ..Facts::default() }
     }
 
     fn most_moves(&self, position: &[u32]) -> Option<u64> {

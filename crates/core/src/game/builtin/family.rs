@@ -42,15 +42,6 @@ pub fn capitalised(name: &str) -> String {
     name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
 
-/// "1, 3 or 4".
-pub fn any_of(choices: &[impl AsRef<str>]) -> String {
-    let choices: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
-    match choices.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-        _ => choices.concat(),
-    }
-}
-
 /// The last of each run of equal heaps: taking from the others gives the same positions.
 pub fn distinct_heaps(position: &[u32]) -> impl Iterator<Item = usize> {
     (0..position.len()).filter(|&i| position.get(i + 1) != Some(&position[i]))

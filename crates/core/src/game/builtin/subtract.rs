@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::family::{Entry, Family, any_of, distinct_heaps};
+use super::family::{Entry, Family, distinct_heaps};
+use crate::game::describe::listed;
 use crate::game::{Amounts, Facts, Game, Length, Sink, TakeAndBreak};
 use crate::value::Order;
 
@@ -55,7 +56,7 @@ impl Subtract {
             _ => vec![format!("{} to {}", run.start(), run.end())],
         };
         match &self.0 {
-            Amounts::Runs(runs) => any_of(&runs.iter().flat_map(run).collect::<Vec<_>>()),
+            Amounts::Runs(runs) => listed(&runs.iter().flat_map(run).collect::<Vec<_>>(), "or"),
             Amounts::Squares => "a square number".to_owned(),
             Amounts::Primes => "a prime number".to_owned(),
         }
@@ -114,9 +115,7 @@ impl Game for Subtract {
     }
 
     fn facts(&self) -> Facts {
-        // Version 1 knows plain lists of amounts.
-        let recent = !self.parameters().bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-        Facts { length: Length::Total, recent, ..Facts::default() }
+        Facts { length: Length::Total, ..Facts::default() }
     }
 
     fn most_moves(&self, position: &[u32]) -> Option<u64> {

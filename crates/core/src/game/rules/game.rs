@@ -1,14 +1,14 @@
 //! A rule file as a game.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::error::RuleError;
+use super::explanation::Explanation;
 use super::interpreter::{COUNTING_STEPS, Halt, Interpreter, MAX_STEPS, Prepared};
 use super::one_heap::take_and_break;
 use super::parse::parse;
 use super::reading::normalise;
-use super::wording::describe;
 use crate::game::{Facts, Fault, Game, Length, Origin, Sink, TakeAndBreak};
 use crate::text::spaced;
 use crate::value::{Metric, Order, Play};
@@ -31,42 +31,53 @@ use crate::value::{Metric, Order, Play};
 #[derive(Clone, Debug)]
 pub struct Rules {
     name: String,
-    file: String,
+    /// The path of the rule file, if the text came from one.
+    file: Option<String>,
     text: Arc<str>,
     order: Order,
     play: Play,
     rules: Arc<[Prepared]>,
+    /// Worked out when it is first asked for.
+    take_and_break: Arc<OnceLock<Option<TakeAndBreak>>>,
 }
 
 impl Rules {
     /// The game called `name` whose rules are `text`, as typed or as pasted from a paper. A rule with two readings,
     /// or with a likely slip, is an error that shows the corrected line.
     pub fn parse(name: &str, text: &str) -> Result<Self, RuleError> {
-        Self::parse_file(name, name, text)
+        Self::from_grammar(None, name, normalise(name, &with_plain_line_ends(text))?)
     }
 
-    /// The same as [`Rules::parse`], where messages call the text `file`. Outside the compatibility promise.
+    /// The same as [`Rules::parse`], for a text that was read from the path `file`. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn parse_file(file: &str, name: &str, text: &str) -> Result<Self, RuleError> {
-        Self::from_grammar(file, name, normalise(file, &with_plain_line_ends(text))?)
+        Self::from_grammar(Some(file), name, normalise(file, &with_plain_line_ends(text))?)
     }
 
     /// The game whose rules a table stores as `text`. A stored text keeps the meaning that it had when the table
     /// was made. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn stored(name: &str, text: &str) -> Result<Self, RuleError> {
-        Self::from_grammar(name, name, with_plain_line_ends(text))
+        Self::from_grammar(None, name, with_plain_line_ends(text))
     }
 
-    fn from_grammar(file: &str, name: &str, text: String) -> Result<Self, RuleError> {
-        let parsed = parse(file, &text)?;
+    fn from_grammar(file: Option<&str>, name: &str, text: String) -> Result<Self, RuleError> {
+        let parsed = parse(file.unwrap_or(name), &text)?;
         let (order, play) = (parsed.settings.order(), parsed.settings.play());
         let rules = parsed
             .rules
             .into_iter()
             .map(|(line, written)| Prepared::new(line, written.rule, order))
             .collect();
-        Ok(Self { name: name.to_owned(), file: file.to_owned(), text: text.into(), order, play, rules })
+        Ok(Self {
+            name: name.to_owned(),
+            file: file.map(String::from),
+            text: text.into(),
+            order,
+            play,
+            rules,
+            take_and_break: Arc::default(),
+        })
     }
 
     /// The rules as a table stores them, with LF between the lines. Each line is as it was written, unless it used
@@ -81,8 +92,27 @@ impl Rules {
         &self.rules
     }
 
+    /// How each rule was read. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn explanations(&self) -> Vec<Explanation> {
+        let rules = parse(&self.name, &self.text).into_iter().flat_map(|parsed| parsed.rules);
+        rules.map(|(line, written)| Explanation::of(line, &written, self.order)).collect()
+    }
+
+    /// The children of `position`, each with the line of a rule that gives it. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn children_by_line(&self, position: &[u32]) -> Result<Vec<(usize, Vec<u32>)>, Fault> {
+        let mut children = Vec::new();
+        for rule in self.rules.iter() {
+            let sink: &mut Sink = &mut |child| children.push((rule.line, child.to_vec()));
+            let tried = Interpreter::new(self.order, position, MAX_STEPS, Some(sink)).everywhere(rule);
+            tried.map_err(|halt| self.fault(rule, position, halt))?;
+        }
+        Ok(children)
+    }
+
     fn whereabouts(&self, rule: &Prepared) -> String {
-        format!("{}, line {}", self.file, rule.line)
+        format!("{}, line {}", self.rule_file().unwrap_or(&self.name), rule.line)
     }
 
     fn fault(&self, rule: &Prepared, position: &[u32], halt: Halt) -> Fault {
@@ -163,10 +193,6 @@ impl Game for Rules {
         self.rules.iter().try_for_each(|rule| counter.everywhere(rule)).ok().map(|()| counter.tries)
     }
 
-    fn describe(&self, from: &[u32], to: &[u32]) -> Option<String> {
-        describe(self.order, from, to)
-    }
-
     fn blame(&self, position: &[u32], child: &[u32]) -> Option<String> {
         let plain = |piles: &[u32]| {
             let mut piles = piles.to_vec();
@@ -187,7 +213,12 @@ impl Game for Rules {
     }
 
     fn take_and_break(&self) -> Option<TakeAndBreak> {
-        self.heapwise().then(|| take_and_break(self.rules.iter().map(|rule| &rule.rule)))?
+        let find = || self.heapwise().then(|| take_and_break(self.rules.iter().map(|rule| &rule.rule)))?;
+        self.take_and_break.get_or_init(find).clone()
+    }
+
+    fn rule_file(&self) -> Option<&str> {
+        self.file.as_deref()
     }
 
     fn rule_text(&self) -> Option<Cow<'_, str>> {

@@ -11,13 +11,15 @@ mod rule;
 
 mod formula;
 
-mod one_heap;
-
 mod parse;
 
 mod narrowing;
 
 mod prover;
+
+mod regions;
+
+mod one_heap;
 
 mod traits;
 
@@ -31,7 +33,7 @@ mod guards;
 
 mod shape;
 
-mod wording;
+mod explanation;
 
 mod game;
 
@@ -43,6 +45,7 @@ mod cones;
 
 pub use cones::{Cone, Landing, Leg};
 pub use error::RuleError;
+pub use explanation::{Explanation, NameRange};
 pub use game::Rules;
 pub use guards::{Floors, Scene, where_floor_holds};
 pub use interpreter::{Interpreter, MAX_STEPS, Prepared};

@@ -1,153 +1,129 @@
 //! The moves of a heapwise rule file as [data](TakeAndBreak), where its text shows them.
 //!
-//! Each free name with a fixed range is given each of its values, but for at most one, the *open* name.
-//! What is left must be linear. A move is then a point (x, y): two parts, or a part and a take. The
-//! rule's ranges and conditions are half-planes, which must not cut into x, y >= 1 except to bound a take.
+//! The rules give [regions](super::regions) of points (take, x, y). A take-and-break game has three kinds of move: x
+//! and y are both 0, only y is, or neither is. For each kind, this finds the takes that some region may have. It then
+//! proves that the regions, with x and y in either order, cover every move of that kind with those takes. So it does
+//! not matter how a split is written, or over how many rules.
 
 use std::ops::RangeInclusive;
 
-use super::expression::{Expression, FIRST_NAME, SLOTS, Slot, TOTAL, Values};
-use super::rule::{Free, Range, Rule};
+use super::expression::{Linear, Slot};
+use super::prover::{eliminate, tightened};
+use super::regions::{MAX_CASES, Region, TAKE, X, Y, regions};
+use super::rule::Rule;
 use crate::game::amounts::Amounts;
 use crate::game::take_and_break::TakeAndBreak;
 
-/// The most ways to give values to a rule's names, and the greatest number in a rule.
-const MAX_CASES: usize = 1024;
-const MAX_NUMBER: i64 = 1 << 24;
+/// The inequalities that may be looked at, which bounds the time for one file.
+const FUEL: usize = 2_000_000;
+/// The most regions that share in covering one range of takes.
+const MAX_SHARERS: usize = 256;
 
-/// `[p, q, c]` is p x + q y + c.
-type Plane = [i64; 3];
-
-#[derive(Default)]
-struct Found {
-    whole: Vec<RangeInclusive<u32>>,
-    part: Vec<RangeInclusive<u32>>,
-    split: Vec<u32>,
-}
+/// From the least take to the greatest, if there is a greatest.
+type Takes = (i64, Option<i64>);
 
 pub fn take_and_break<'a>(rules: impl Iterator<Item = &'a Rule>) -> Option<TakeAndBreak> {
-    let mut found = Found::default();
+    let mut all = Vec::new();
     for rule in rules {
-        let is_fixed = |free: &Free| free.range.parts().iter().all(|end| end.constant().is_some());
-        let is_span = |free: &&Free| matches!(free.range, Range::Between(_)) && rule.results.len() == 1;
-        let open = rule.free.iter().find(|free| !is_fixed(free)).or(rule.free.iter().rfind(is_span));
-        let floors = floors(rule, open).filter(|_| rule.names == 1)?;
-        for values in cases(rule, open)? {
-            found.add(rule, &floors, values, open.map(|open| open.slot))?;
-        }
-    }
-    found.split.sort_unstable();
-    found.split.dedup();
-    let Found { whole, part, split } = found;
-    Some(TakeAndBreak { whole: Amounts::of(whole), part: Amounts::of(part), split, unequal: false })
-}
-
-/// Linear numbers that are all 0 or more just in the rule's moves.
-fn floors(rule: &Rule, open: Option<&Free>) -> Option<Vec<Expression>> {
-    let mut floors = rule.results.clone();
-    if let Some(Free { slot, range, .. }) = open {
-        let Range::Between([low, high]) = range else { return None };
-        floors.extend([
-            Expression::slot(*slot).minus(low.clone()),
-            high.clone().minus(Expression::slot(*slot)),
-        ]);
-    }
-    for condition in &rule.conditions {
-        floors.extend(condition.exact_floors()?);
-    }
-    floors.iter().all(|floor| floor.linear().is_some()).then_some(floors)
-}
-
-/// Each way to give values to the names that are not open.
-fn cases(rule: &Rule, open: Option<&Free>) -> Option<Vec<Values>> {
-    let mut cases = vec![[0; SLOTS]];
-    for free in rule.free.iter().filter(|&free| Some(free) != open) {
-        let mut members: Vec<i64> =
-            free.range.parts().iter().map(Expression::constant).collect::<Option<_>>()?;
-        if let (Range::Between(_), &[low, high]) = (&free.range, &members[..]) {
-            members = (low..=high).take(MAX_CASES + 1).collect();
-        }
-        if cases.len() * members.len() > MAX_CASES {
+        all.extend(regions(rule)?.into_iter().flat_map(|region| [mirrored(&region), region]));
+        if all.len() > 4 * MAX_CASES {
             return None;
         }
-        let with = |(mut values, member): (Values, i64)| {
-            values[free.slot] = member;
-            values
-        };
-        cases = cases
-            .iter()
-            .flat_map(|&values| members.iter().map(move |&member| (values, member)))
-            .map(with)
-            .collect();
     }
-    Some(cases)
-}
+    let mut moves = Moves { regions: all, fuel: FUEL };
+    let (no_x, no_y) = ([form(0, &[(X, 1)]), form(0, &[(X, -1)])], [form(0, &[(Y, 1)]), form(0, &[(Y, -1)])]);
+    let whole = moves.takes(&[&no_x[..], &no_y, &[form(-1, &[(TAKE, 1)])]].concat())?;
+    let part = moves.takes(&[&no_y[..], &[form(-1, &[(X, 1)])]].concat())?;
+    let two_parts = |gap: i64| [form(-gap, &[(X, 1), (Y, -1)]), form(-1, &[(Y, 1)])];
+    let equal_parts = [&two_parts(0)[..], &[form(0, &[(X, -1), (Y, 1)])]].concat();
+    let unequal = moves.possible_takes(&equal_parts).is_empty();
 
-impl Found {
-    fn add(&mut self, rule: &Rule, floors: &[Expression], values: Values, open: Option<Slot>) -> Option<()> {
-        let at = |number: &Expression, heap: i64, name: i64| {
-            let mut values = values;
-            (values[FIRST_NAME], values[TOTAL]) = (heap, heap);
-            open.into_iter().for_each(|slot| values[slot] = name);
-            number.value(&values).ok().filter(|value| value.unsigned_abs() <= MAX_NUMBER as u64)
-        };
-        let plane = |at: &dyn Fn(i64, i64) -> Option<i64>| {
-            Some([at(1, 0)? - at(0, 0)?, at(0, 1)? - at(0, 0)?, at(0, 0)?])
-        };
-        // Over the heap and the open name.
-        let results = rule.results.iter().map(|result| plane(&|heap, name| at(result, heap, name)));
-        let results: Vec<Plane> = results.collect::<Option<_>>()?;
-        // Over x and y, where x is the first result, and the heap is x + y + take.
-        let bounds = |[of_heap, sign, rest]: Plane, take: i64| -> Option<Vec<Plane>> {
-            let name = |x: i64, y: i64| sign * (x - of_heap * (x + y + take) - rest);
-            floors.iter().map(|floor| plane(&|x, y| at(floor, x + y + take, name(x, y)))).collect()
-        };
-        let amount = |take: i64| u32::try_from(take).ok().map(|take| take..=take);
-
-        match results[..] {
-            [first @ [1, 0, rest]] if open.is_none() => {
-                let bounds: Vec<Plane> = bounds(first, -rest)?.iter().map(|&[p, _, c]| [p, 0, c]).collect();
-                self.add_takes(&bounds, amount(-rest)?)
-            }
-            [first @ [_, 1 | -1, _]] => {
-                let (takes, bounds): (Vec<Plane>, _) =
-                    bounds(first, 0)?.into_iter().partition(|&[p, q, _]| p == 0 && q.abs() == 1);
-                let ends = |sign: i64| {
-                    takes.iter().filter(move |[_, q, _]| *q == sign).map(move |[.., c]| -sign * c)
-                };
-                let high = ends(-1).min().map_or(u32::MAX, |high| high.max(0) as u32);
-                self.add_takes(&bounds, u32::try_from(ends(1).max()?).ok()?.max(1)..=high)
-            }
-            [first @ [p, q @ (1 | -1), c], [r, s, d]] if (p + r, q + s) == (1, 0) => {
-                let (take, bounds) = (amount(-c - d)?, bounds(first, -c - d)?);
-                let mirrored: Vec<Plane> = bounds.iter().map(|&[p, q, c]| [q, p, c]).collect();
-                holds_from(&bounds, [1, 1]).then(|| self.split.push(*take.start()))?;
-                if holds_on_edge(&bounds, 1)? | holds_on_edge(&mirrored, 1)? {
-                    self.part.push(take.clone());
-                }
-                self.whole.extend(holds_from(&bounds, [0, 0]).then_some(take));
-                Some(())
-            }
-            _ => None,
+    let mut split = Vec::new();
+    for takes in moves.takes(&two_parts(unequal.into()))? {
+        split.extend(takes.take(MAX_CASES + 1));
+        split.sort_unstable();
+        split.dedup();
+        if split.len() > MAX_CASES || split.last() == Some(&u32::MAX) {
+            return None;
         }
     }
+    let unequal = unequal && !split.is_empty();
+    Some(TakeAndBreak { whole: Amounts::of(whole), part: Amounts::of(part), split, unequal })
+}
 
-    /// Moves that leave one part x, and take y.
-    fn add_takes(&mut self, bounds: &[Plane], takes: RangeInclusive<u32>) -> Option<()> {
-        let least = i64::from(*takes.start());
-        holds_from(bounds, [1, least]).then(|| self.part.push(takes.clone()))?;
-        self.whole.extend(holds_on_edge(bounds, least)?.then_some(takes));
-        Some(())
+/// `terms` are in the order of their slots.
+fn form(constant: i64, terms: &[(Slot, i64)]) -> Linear {
+    Linear { constant, terms: terms.to_vec() }
+}
+
+fn mirrored(region: &Region) -> Region {
+    let mirror = |original: &Linear| {
+        let terms = [(TAKE, TAKE), (X, Y), (Y, X)].map(|(slot, from)| (slot, original.factor(from)));
+        Linear { constant: original.constant, terms: terms.into_iter().filter(|term| term.1 != 0).collect() }
+    };
+    region.iter().map(mirror).collect()
+}
+
+/// All the moves of a file.
+struct Moves {
+    regions: Vec<Region>,
+    fuel: usize,
+}
+
+impl Moves {
+    /// The takes of the moves of this `kind`, if each of those takes has every move of the kind.
+    fn takes(&mut self, kind: &[Linear]) -> Option<Vec<RangeInclusive<u32>>> {
+        let possible = self.possible_takes(kind);
+        let mut ranges = Vec::from_iter(possible.iter().map(|(takes, _)| *takes));
+        ranges.sort_unstable();
+        ranges.dedup();
+        let leaves_one = kind.contains(&form(0, &[(Y, -1)]));
+        let mut proved = Vec::new();
+        for (low, high) in ranges {
+            // Taking nothing and leaving one heap is no move. Taking less than nothing raises the total.
+            let low = i64::from(u32::try_from(low).ok()?).max(leaves_one.into());
+            let overlaps = |(least, most): Takes| {
+                high.is_none_or(|high| least <= high) && most.is_none_or(|most| low <= most)
+            };
+            let sharers = Vec::from_iter(
+                possible.iter().filter(|(takes, _)| overlaps(*takes)).map(|(_, region)| region),
+            );
+            let mut wanted = [kind, &[form(-low, &[(TAKE, 1)])]].concat();
+            wanted.extend(high.map(|high| form(high, &[(TAKE, -1)])));
+            if !self.covers(&sharers[..sharers.len().min(MAX_SHARERS)], wanted) {
+                return None;
+            }
+            proved.push(low as u32..=high.map_or(u32::MAX, |high| high.clamp(0, u32::MAX.into()) as u32));
+        }
+        Some(proved)
     }
-}
 
-/// Whether all `bounds` hold at this point, and wherever x and y are greater.
-fn holds_from(bounds: &[Plane], [x, y]: [i64; 2]) -> bool {
-    bounds.iter().all(|&[p, q, c]| p >= 0 && q >= 0 && p * x + q * y + c >= 0)
-}
+    /// Each region that may have moves of this `kind`, with bounds on what they take.
+    fn possible_takes(&mut self, kind: &[Linear]) -> Vec<(Takes, Region)> {
+        let bounded = |region: &Region| {
+            let left = eliminate([&region[..], kind].concat(), Some(TAKE), &mut self.fuel)?;
+            let bounds = |factor: i64| {
+                let forms = left.iter().cloned().map(tightened);
+                forms.filter(|form| form.terms == [(TAKE, factor)]).map(|form| form.constant).min()
+            };
+            let (low, high) = (bounds(1).map_or(i64::MIN, i64::saturating_neg), bounds(-1));
+            high.is_none_or(|high| low <= high).then(|| ((low, high), region.clone()))
+        };
+        self.regions.iter().filter_map(bounded).collect()
+    }
 
-/// Whether they hold where x is 0, for every y from `least` or for none; `None` if for some.
-fn holds_on_edge(bounds: &[Plane], least: i64) -> Option<bool> {
-    let never = bounds.iter().any(|&[_, q, c]| q == 0 && c < 0);
-    (never || holds_from(bounds, [0, least])).then_some(!never)
+    /// Whether it is proved that each point of `wanted` is in one of `regions`.
+    fn covers(&mut self, regions: &[&Region], mut wanted: Region) -> bool {
+        if eliminate(wanted.clone(), None, &mut self.fuel).is_none() {
+            return true;
+        }
+        let Some((first, others)) = regions.split_first().filter(|_| self.fuel > 0) else { return false };
+        // The other regions must cover what is beyond each side of the first.
+        first.iter().all(|side| {
+            let beyond = Linear::number(-1).plus(-1, side);
+            let covered = beyond.is_some_and(|beyond| self.covers(others, [&wanted[..], &[beyond]].concat()));
+            wanted.push(side.clone());
+            covered
+        })
+    }
 }

@@ -197,11 +197,17 @@ pub fn matched(rule: &Rule) -> Linear {
 }
 
 /// Whether no whole numbers satisfy `facts`. Leaving a fact out can only turn the answer to no.
-fn contradict(mut facts: Case, fuel: &mut usize) -> bool {
+fn contradict(facts: Case, fuel: &mut usize) -> bool {
+    eliminate(facts, None, fuel).is_none()
+}
+
+/// What follows from `facts` once every unknown but `kept` is eliminated, or the fuel has run out; `None` if they
+/// contradict one another.
+pub fn eliminate(mut facts: Case, kept: Option<usize>, fuel: &mut usize) -> Option<Case> {
     loop {
         *fuel = fuel.saturating_sub(facts.len());
         if facts.iter().any(|fact| fact.terms.is_empty() && fact.constant < 0) {
-            return true;
+            return None;
         }
         facts.retain(|fact| !fact.terms.is_empty());
         facts.sort_unstable_by(|a, b| (&a.terms, a.constant).cmp(&(&b.terms, b.constant)));
@@ -210,12 +216,12 @@ fn contradict(mut facts: Case, fuel: &mut usize) -> bool {
 
         // The unknown to eliminate is the one with the fewest pairs of a lower and an upper bound.
         let mut bounds = std::collections::BTreeMap::<usize, [usize; 2]>::new();
-        for &(slot, factor) in facts.iter().flat_map(|fact| &fact.terms) {
+        for &(slot, factor) in facts.iter().flat_map(|fact| &fact.terms).filter(|term| Some(term.0) != kept) {
             bounds.entry(slot).or_default()[usize::from(factor > 0)] += 1;
         }
         let cheapest = bounds.into_iter().min_by_key(|(_, [upper, lower])| upper * lower);
         let Some((slot, _)) = cheapest.filter(|(_, [upper, lower])| upper * lower < *fuel) else {
-            return false;
+            return Some(facts);
         };
         let (bounding, others): (Case, Case) = facts.into_iter().partition(|fact| fact.factor(slot) != 0);
         facts = others;
@@ -232,7 +238,7 @@ fn contradict(mut facts: Case, fuel: &mut usize) -> bool {
 }
 
 /// Divides out the factors' common divisor, rounding the constant down.
-fn tightened(mut fact: Linear) -> Linear {
+pub fn tightened(mut fact: Linear) -> Linear {
     let divisor = fact.terms.iter().fold(0, |divisor, term| gcd(divisor, term.1.unsigned_abs()));
     if let Ok(divisor @ 2..) = i64::try_from(divisor) {
         fact.terms.iter_mut().for_each(|term| term.1 /= divisor);

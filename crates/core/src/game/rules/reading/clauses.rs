@@ -42,6 +42,10 @@ fn comma(line: &Line, at: usize) -> Rewrite {
         return Ok(Some(line.with_piece(at, "")));
     }
     let (parted, in_results) = (|| line.with_piece(at, "if"), at < line.results_end());
+    let is_whole_side = line.back(start, 1).is("->") && line.items(line.unwrapped(start..at)).len() > 1;
+    if in_results && is_whole_side {
+        return Ok(Some(parted()));
+    }
     if in_results && !is_condition(line, next.clone()) {
         return Ok(None);
     }

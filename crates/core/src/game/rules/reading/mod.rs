@@ -78,11 +78,16 @@ fn read_rule(code: &str, mut line: Line, places: bool) -> Result<Option<String>,
     for step in [notation::BEFORE_CLAUSES, sets::STEPS, clauses::STEPS, notation::AFTER_CLAUSES].concat() {
         line.rewrite(step)?;
     }
-    let written = line.rule(places)?;
-    quotients::check(&line, &written)?;
-    names::check(&line, &written, places)?;
-    let line = ranges::stated(line, &written, places)?;
-    let meant = line.rule(places)?.rule;
+    // The range that one name is given may bound another name.
+    let meant = loop {
+        let written = line.rule(places)?;
+        quotients::check(&line, &written)?;
+        names::check(&line, &written, places)?;
+        match ranges::stated(&line, &written, places)? {
+            Some(stated) => line = stated,
+            None => break written.rule,
+        }
+    };
     let as_written = tokens(code).and_then(|tokens| rule(&tokens, places));
     Ok((!as_written.is_ok_and(|as_written| as_written.rule == meant)).then(|| line.to_string()))
 }

@@ -97,20 +97,26 @@ impl Names<'_> {
         self.refuse(free.slot, format!("unknown name `{name}`: {reason}"), &[])
     }
 
-    /// A free name shapes a result or a range, or else an equation ties it to another name, as in `if k = n^2`.
+    /// A free name shapes a result, or else an equation ties it to another name, as in `if k = n^2`. A letter that
+    /// only ends a range, as in `for k in 1..m`, is a parameter that was given no value.
     fn check_use(&self, free: &Free) -> Result<(), Mistake> {
         let (slot, name, rule) = (free.slot, self.name(free.slot), self.rule);
-        let mut ranges = rule.free.iter().flat_map(|other| other.range.parts());
-        let with_others = |slots: u64| slots >> slot & 1 == 1 && slots != 1 << slot;
-        if self.in_results(slot)
-            || ranges.any(|part| part.survey().reads(slot))
-            || rule.conditions.iter().any(|condition| has_equation(condition, &with_others))
-        {
-            return Ok(());
-        }
         let is_loose =
             |other: &&Free| other.unstated && self.in_results(other.slot) && !self.in_conditions(other.slot);
         let loose = rule.free.iter().find(is_loose).map(|other| other.slot);
+        let in_range =
+            rule.free.iter().flat_map(|other| other.range.parts()).any(|part| part.survey().reads(slot));
+        if in_range && free.unstated && !self.in_results(slot) && !self.in_conditions(slot) {
+            let reason = format!("`{name}` is no pile, and has no value: write a number or a pile's name");
+            return self.refuse(slot, reason, &[self.renamed(slot, FIRST_NAME)]);
+        }
+        let with_others = |slots: u64| slots >> slot & 1 == 1 && slots != 1 << slot;
+        let in_equation = rule.conditions.iter().any(|condition| has_equation(condition, &with_others));
+        // `a -> a - k if a % n = 0` has the wrong letter.
+        let divides = self.line.windows(2).any(|pair| pair[0].is_any(&["%", "mod"]) && pair[1].is(name));
+        if self.in_results(slot) || in_range || in_equation && !(divides && loose.is_some()) {
+            return Ok(());
+        }
         let tied = rule.conditions.iter().any(|condition| with_others(condition.survey().slots));
         if !free.unstated && tied && loose.is_none() {
             return Ok(());
@@ -175,10 +181,11 @@ impl Names<'_> {
         )
     }
 
-    /// In `n -> a - 1`, nothing uses the pile, and nothing limits the name that stands where the pile should.
+    /// In `n -> a - 1`, no result uses the pile, and nothing limits the name that stands where the pile should.
     fn check_unused_pile(&self) -> Result<(), Mistake> {
         let rule = self.rule;
-        let Some(pile) = rule.name_slots().find(|&pile| !rule.survey().reads(pile)) else { return Ok(()) };
+        let unconditional = Rule { conditions: Vec::new(), ..rule.clone() }.survey();
+        let Some(pile) = rule.name_slots().find(|&pile| !unconditional.reads(pile)) else { return Ok(()) };
         let mut prover = Prover::new(rule, self.places, |depth| rule.free[depth].unstated);
         let of_free_names =
             |result: &&Expression| result.survey().slots.trailing_zeros() as usize >= rule.name_slots().end;
@@ -188,11 +195,19 @@ impl Names<'_> {
             let Some(free) = unstated.next() else { continue };
             if !prover.shows(&[Expression::slot(free.slot)], 0, &Expression::slot(TOTAL)) {
                 let reason = format!(
-                    "`{}` is no pile, and nothing uses the pile `{}`",
+                    "`{}` is no pile, and no result uses the pile `{}`",
                     self.name(free.slot),
                     self.name(pile)
                 );
-                return self.refuse(free.slot, reason, &[self.renamed(free.slot, pile)]);
+                let (end, lesser) =
+                    (self.line.len(), format!("if 0 <= {} < {}", self.name(free.slot), self.name(pile)));
+                let is_bare = *result == Expression::slot(free.slot);
+                let corrected = if is_bare {
+                    self.line.with(end..end, &lesser, &[])
+                } else {
+                    self.renamed(free.slot, pile)
+                };
+                return self.refuse(free.slot, reason, &[corrected]);
             }
         }
         Ok(())

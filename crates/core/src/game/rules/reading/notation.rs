@@ -1,5 +1,6 @@
 //! Rewrites mathematics as the grammar's arithmetic, and refuses notation that has two readings.
 
+use super::clauses::is_condition;
 use super::line::{Line, RELATIONS, Rewrite, Step};
 
 pub const BEFORE_CLAUSES: &[Step] =
@@ -14,7 +15,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("whenever", "if"), ("with", "if"), ("provided that", "if"), ("provided", "if"),
     ("for all", "for"), ("for each", "for"), ("for every", "for"), ("for any", "for"), ("for some", "for"),
     ("does not divide", "∤"), ("divides", "|"), ("is a divisor of", "|"), ("not |", "∤"), ("not ≡", "≢"),
-    ("not =", "!="), ("not in", "∉"), ("modulo", "mod"), ("is divisible by", "≡ 0 pmod"),
+    ("from", "in"), ("to", ".."), ("not =", "!="), ("not in", "∉"), ("modulo", "mod"), ("is divisible by", "≡ 0 pmod"),
     ("is not divisible by", "≢ 0 pmod"), ("is a multiple of", "≡ 0 pmod"), ("is not a multiple of", "≢ 0 pmod"),
     ("is even", "≡ 0 pmod 2"), ("is odd", "≡ 1 pmod 2"), ("even", "≡ 0 pmod 2"), ("odd", "≡ 1 pmod 2"),
 ];
@@ -140,6 +141,12 @@ fn unknown_signs(line: &Line, at: usize) -> Rewrite {
             let signs = [line.with_piece(at, "+"), line.with_piece(at, "-")];
             line.refuse(at, "`±` stands for two rules, and each has a line of its own", &signs)
         }
+        "sqrt" if !line.declares("sqrt") => {
+            line.refuse(at, "there is no square root: square the other side, as in `if k^2 <= a`", &[])
+        }
+        "⊕" if at < line.results_end() && line.is_free(before) => {
+            line.refuse(at, "commas part the heaps of a split", &[line.with_piece(at, ",")])
+        }
         "⊕" | "xor" if before.ends_operand() => {
             let simple = !before.closes() && (after.is_name() || after.is_number());
             line.refuse(at, "the nim-sum is written xor(a, b)", &Vec::from_iter(simple.then(as_xor)))
@@ -162,7 +169,8 @@ fn divides(line: &Line, at: usize) -> Rewrite {
     if at < line.results_end() || line.find(phrase.clone(), RELATIONS).len() > 1 {
         let meant = if at < line.results_end() { "if" } else { "or" };
         let reason = "`k | a` says that k divides a, and stands by itself after `if`";
-        return line.refuse(at, reason, &[line.with_piece(at, meant)]);
+        let corrected = is_condition(line, at + 1..phrase.end).then(|| line.with_piece(at, meant));
+        return line.refuse(at, reason, corrected.as_slice());
     }
     Ok(Some(line.with(
         phrase.clone(),
@@ -183,6 +191,10 @@ fn congruence(line: &Line, at: usize) -> Rewrite {
     let left_is_remainder = !line.find(line.unwrapped(left.clone()), &["mod", "%"]).is_empty();
     let Some(&word) = line.find(at..phrase.end, &["mod", "pmod"]).last() else {
         return match (marked, left_is_remainder) {
+            (false, false) if line.at(at + 1).is_any(&["0", "1"]) && line.at(at + 2).is("%") => {
+                let reason = "`%` takes the remainder of the number before it, and makes no congruence";
+                line.refuse(at + 2, reason, &[line.with_piece(at + 2, "mod")])
+            }
             (false, _) => Ok(None),
             (true, true) => Ok(Some(line.with_piece(at, relation))),
             (true, false) => {
@@ -191,8 +203,10 @@ fn congruence(line: &Line, at: usize) -> Rewrite {
         };
     };
     let certain = marked || line[word].is("pmod");
+    let left_is_number = !line[left.clone()].iter().any(|piece| piece.is_word());
     if !certain
         && (left_is_remainder
+            || left_is_number
             || relations.iter().any(|&other| at < other && other < word && !line[other].is_any(EQUALITIES)))
     {
         return Ok(None);
@@ -280,6 +294,9 @@ fn exponent(line: &Line, at: usize) -> Rewrite {
             &[raised(line.operand_end(at + 2)), line.with(at + 2..at + 2, "*", &[])],
         );
     }
+    if first.is("1") && next.is("/") {
+        return line.refuse(at + 2, "there are no roots: raise the other side, as in `if k^2 <= a`", &[]);
+    }
     let spaced_before = line.back(at, 2).is_any(&["+", "-"]) && !line[at - 1].joined;
     if first.is_name() && next.is_any(&["+", "-"]) && term.joined && spaced_before {
         let whole = at - 1..line.operand_end(at + 3);
@@ -305,7 +322,12 @@ fn product(line: &Line, at: usize) -> Rewrite {
     {
         let reason =
             format!("unknown name `{}`: a free name is a single letter, and a product has a `*`", piece.text);
-        return line.refuse(at, reason, &[line.with_piece(at, &letters.join(" * "))]);
+        let spelled_out = line.changed(|_, other| {
+            if other.text == piece.text {
+                other.text = letters.join("*");
+            }
+        });
+        return line.refuse(at, reason, &[spelled_out]);
     }
     // A longer word may be a keyword that is misspelt or that the language lacks.
     let is_factor = piece.is("(")

@@ -4,10 +4,9 @@
 //! A rule is left as it is if the further values provably give no move, so that it still equals the rule in a table
 //! that was made from it.
 
-use std::cmp::Ordering::{Equal, Greater};
+use std::cmp::Ordering::{Equal, Greater, Less};
 
-use super::line::Line;
-use crate::game::rules::error::Mistake;
+use super::line::{Line, Rewrite};
 use crate::game::rules::expression::{Condition, Expression, Linear, Operator, SLOTS, Slot, TOTAL};
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
@@ -33,13 +32,14 @@ impl Start {
     }
 }
 
-/// `line`, with a `for` for each name whose conditions pass the ends of `1..total`.
-pub fn stated(line: Line, written: &Written, places: bool) -> Result<Line, Mistake> {
+/// `line`, with a `for` for each name whose conditions pass the ends of `1..total`; `None` if no name needs a `for`.
+pub fn stated(line: &Line, written: &Written, places: bool) -> Rewrite {
     let (rule, printer) = (&written.rule, Printer::new(&written.names));
     let unstated = rule.free.iter().filter(|free| free.unstated).map(|free| free.slot);
     let open = Open {
         rule: Rule {
             free: rule.free.iter().filter(|free| !free.unstated).cloned().collect(),
+            conditions: rule.conditions.iter().map(without_not).collect(),
             ..rule.clone()
         },
         unstated: unstated.clone().map(|slot| 1 << slot).sum(),
@@ -63,12 +63,12 @@ pub fn stated(line: Line, written: &Written, places: bool) -> Result<Line, Mista
         }
         unclear = unclear.or((!idle && start == Start::Unclear).then_some(printer.name(slot)));
     }
-    let Some(name) = unclear else { return Ok(with_ranges(&line, &ranges)) };
+    let Some(name) = unclear else { return Ok((!ranges.is_empty()).then(|| with_ranges(line, &ranges))) };
     let from_one = |(name, range): &(_, String)| {
         (*name, range.strip_prefix('0').map_or(range.clone(), |rest| format!("1{rest}")))
     };
     let corrections =
-        [with_ranges(&line, &ranges), with_ranges(&line, &Vec::from_iter(ranges.iter().map(from_one)))];
+        [with_ranges(line, &ranges), with_ranges(line, &Vec::from_iter(ranges.iter().map(from_one)))];
     let reason = format!("a free name starts at 1, but the conditions read as if `{name}` could be 0");
     line.refuse(line.iter().position(|piece| piece.is(name)).unwrap_or_default(), reason, &corrections)
 }
@@ -184,6 +184,19 @@ impl Open {
         });
         constant.or(linear).map_or((total, false), |end| (end, true))
     }
+}
+
+/// `k >= 0` for `not k < 0`, since the prover learns nothing from a `not`.
+fn without_not(condition: &Condition) -> Condition {
+    if let Condition::Not(inner) = condition
+        && let Condition::All(parts) = &**inner
+        && let [Condition::Sign(number, barred)] = &parts[..]
+    {
+        let allowed =
+            Vec::from_iter([Less, Equal, Greater].into_iter().filter(|sign| !barred.contains(sign)));
+        return Condition::Sign(number.clone(), [allowed[0], allowed[allowed.len() - 1]]);
+    }
+    condition.clone()
 }
 
 /// Whether some choice in `condition` is like `k = 0`.
