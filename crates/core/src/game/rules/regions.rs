@@ -99,15 +99,17 @@ fn values(condition: &Condition, slot: Slot) -> Option<Vec<i64>> {
     };
     let between = || {
         let values = end(1).min()?.checked_neg()?..=end(-1).min()?;
-        Some(Vec::from_iter(values.take(MAX_CASES + 1))).filter(|values| values.len() <= MAX_CASES)
+        Some(Vec::from_iter(values.take(MAX_CASES + 1)))
     };
-    between().or_else(|| match condition {
+    let listed = || match condition {
         Condition::All(parts) => parts.iter().find_map(|part| values(part, slot)),
         Condition::Any(parts) => {
             Some(parts.iter().map(|part| values(part, slot)).collect::<Option<Vec<_>>>()?.concat())
         }
         _ => None,
-    })
+    };
+    let few = |values: &Vec<i64>| values.len() <= MAX_CASES;
+    between().filter(few).or_else(listed).filter(few)
 }
 
 /// Regions over all slots, whose union is where the truth of `condition` is `wanted`.

@@ -75,6 +75,8 @@ pub struct Line {
     pieces: Vec<Piece>,
     /// An empty piece at the end of the user's line. It stands for any piece beyond either end.
     end: Piece,
+    /// For each piece, whether it is after the arrow and in no bracket.
+    outermost: Vec<bool>,
 }
 
 impl Deref for Line {
@@ -87,7 +89,15 @@ impl Deref for Line {
 
 impl Line {
     pub fn new(pieces: Vec<Piece>, end_column: usize) -> Self {
-        Self { pieces, end: Piece { text: String::new(), column: end_column, joined: false } }
+        let (mut depth, mut after_arrow) = (0, false);
+        let is_outermost = |piece: &Piece| {
+            let outermost = after_arrow && depth == 0;
+            depth += i32::from(piece.opens()) - i32::from(piece.closes());
+            after_arrow |= piece.is("->");
+            outermost
+        };
+        let outermost = pieces.iter().map(is_outermost).collect();
+        Self { pieces, end: Piece { text: String::new(), column: end_column, joined: false }, outermost }
     }
 
     pub fn at(&self, at: usize) -> &Piece {
@@ -158,7 +168,7 @@ impl Line {
 
     /// Whether the piece at `at` is after the arrow and in no bracket.
     pub fn is_outermost(&self, at: usize) -> bool {
-        at > self.arrow() && self.since(at, &[]) == 0
+        self.outermost[at]
     }
 
     /// The result, range or simple condition that the piece at `at` is in.
@@ -216,7 +226,7 @@ impl Line {
             pieces.extend(brackets.then(|| new(")")));
         }
         pieces.extend(self[replaced.end..].iter().cloned());
-        Self { pieces, end: self.end.clone() }
+        Self::new(pieces, self.end.column)
     }
 
     /// The line with `text` in place of the piece at `at`.
@@ -226,9 +236,9 @@ impl Line {
 
     /// The line with `change` made to each piece, which is given with its place.
     pub fn changed(&self, change: impl Fn(usize, &mut Piece)) -> Self {
-        let mut line = self.clone();
-        line.pieces.iter_mut().enumerate().for_each(|(at, piece)| change(at, piece));
-        line
+        let mut pieces = self.pieces.clone();
+        pieces.iter_mut().enumerate().for_each(|(at, piece)| change(at, piece));
+        Self::new(pieces, self.end.column)
     }
 
     /// Applies `step` until it has nothing left to rewrite.
