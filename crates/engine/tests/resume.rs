@@ -295,6 +295,8 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 fn a_run_that_was_taken_over_stops_and_changes_nothing() {
     let outcomes = request(&BuiltIn::NIM, (9, 9), Play::Misere, Metric::Outcome).tuning(small(1237));
     let margins = request(&BuiltIn::WALDO, (9, 9), Play::Misere, Metric::Margin).tuning(small(1237));
+    let diagram = request(&BuiltIn::WALDO, (14, 14), Play::Misere, Metric::Outcome).compress(true);
+    let compressed = request(&BuiltIn::NIM, (3, 35), Play::Misere, Metric::Margin).compress(true);
     let check = |first: &Generator, second: &Generator, force: bool| {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut left) = (folder.path().join("t.hbt"), None);
@@ -321,6 +323,8 @@ fn a_run_that_was_taken_over_stops_and_changes_nothing() {
     std::thread::scope(|scope| {
         scope.spawn(|| check(&outcomes, &outcomes, false));
         scope.spawn(|| check(&margins, &outcomes, true));
+        scope.spawn(|| check(&diagram, &margins, false));
+        scope.spawn(|| check(&compressed, &margins, true));
     });
 }
 

@@ -24,6 +24,7 @@ export function setupOf(search) {
   if (!game) return undefined;
   return {
     game,
+    game_id: fields.get("game_id") ?? undefined,
     piles: fields.get("piles") ?? "",
     play: fields.get("play") ?? undefined,
     metric: fields.get("metric") ?? undefined,
@@ -35,9 +36,10 @@ export function setupOf(search) {
 }
 
 /** @param {Query & Partial<Terms>} setup */
-export function addressOf({ game, piles, play, metric, turn, moves, stubborn, values }) {
+export function addressOf({ game, game_id, piles, play, metric, turn, moves, stubborn, values }) {
   return queryString({
     game,
+    game_id,
     piles,
     play,
     metric,

@@ -7,13 +7,14 @@ import { whileWaiting } from "./dom.js";
  * @typedef {Value & {take: number, to: number[]}} Move
  * @typedef {Value & {game: string, play: string, piles: number[], moves?: Move[],
  *   period?: {start: number, length: number}}} Answer
- * @typedef {{game: string, play?: string, metric?: string}} Query
- * @typedef {{game: string, built_in: boolean, order: string, play: string, metric: string, piles: number,
+ * @typedef {{game: string, game_id?: string, play?: string, metric?: string}} Query
+ * @typedef {{game: string, game_id?: string, order: string, play: string, metric: string, piles: number,
  *   height: number, positions: number, total?: number, under?: number[], rules?: string, sums?: boolean,
  *   storage?: string}} Table
  * @typedef {"matches" | "bills" | "chocolate" | "pins" | "line" | "ring"} Look
- * @typedef {{title: string, words: string, look: Look, built_in?: boolean, has_moves: boolean}} About
- * @typedef {{tables: Table[], games: Map<string, About>}} Catalogue
+ * @typedef {{title: string, words: string, look: Look, has_moves: boolean, game_id?: string,
+ *   needs_id?: boolean}} About
+ * @typedef {{tables: Table[], byName: Map<string, About>, byId: Map<string, About>}} Catalogue
  */
 
 /** Longer than the server makes anyone wait. */
@@ -30,9 +31,14 @@ export class Failure extends Error {
     this.generate = generate;
   }
 
+  /** Whether the name, or the id, does not say which game is meant. */
+  get lacksGame() {
+    return ["ambiguous_game", "wrong_game", "unknown_game"].includes(this.code);
+  }
+
   /** Whether it says nothing of the question, which may be asked again. */
   get isPassing() {
-    return ["no_reply", "busy"].includes(this.code);
+    return ["no_reply", "busy", "changed"].includes(this.code);
   }
 }
 
@@ -84,19 +90,20 @@ export function spelled(piles) {
  * @param {AbortSignal} signal
  * @returns {Promise<Answer>}
  */
-export async function probe({ game, play, metric }, piles, signal) {
-  const question = queryString({ game, piles, play, metric });
+export async function probe({ game, game_id, play, metric }, piles, signal) {
+  const question = queryString({ game, game_id, piles, play, metric });
   return (await ask(`v1/probe${question}`, signal)) ?? ask(`explorer/value.json${question}`, signal);
 }
 
 /**
  * What the loser leaves in the longest game, if the server can tell.
- * @param {Answer} answer
+ * @param {Query} query
+ * @param {number[]} piles
  * @param {AbortSignal} signal
  * @returns {Promise<number[] | null>}
  */
-export function longest({ game, play, piles }, signal) {
-  return ask(`explorer/longest.json${queryString({ game, play, piles: spelled(piles) })}`, signal);
+export function longest({ game, game_id, play }, piles, signal) {
+  return ask(`explorer/longest.json${queryString({ game, game_id, play, piles: spelled(piles) })}`, signal);
 }
 
 /**
@@ -104,20 +111,21 @@ export function longest({ game, play, piles }, signal) {
  * @returns {Promise<Catalogue>}
  */
 export async function catalogue(signal) {
-  /** @type {[{tables: Table[]}, Record<string, About>]} */
+  /** @type {[{tables: Table[]}, Record<"by_name" | "by_id", Record<string, About>>]} */
   const [{ tables }, games] = await Promise.all([ask("v1/tables", signal), ask("explorer/games.json", signal)]);
-  // No request can name a user's table that has the name of a built-in game.
-  const named = tables.filter(({ game, built_in }) => games[game].built_in === built_in);
-  return { tables: named, games: new Map(Object.entries(games)) };
+  const [byName, byId] = [games.by_name, games.by_id].map((abouts) => new Map(Object.entries(abouts)));
+  // A table keeps its id only where its game is asked for by id.
+  return { tables: tables.map((table) => ({ ...table, game_id: byId.get(table.game_id ?? "")?.game_id })), byName, byId };
 }
 
 /**
  * @param {Catalogue} catalogue
- * @param {string} game
+ * @param {Query} query
  * @returns {About}
  */
-export function aboutOf({ games }, game) {
-  return games.get(game) ?? games.get(game.toLowerCase()) ?? { title: game, words: "", look: "matches", has_moves: true };
+export function aboutOf({ byName, byId }, { game, game_id }) {
+  const about = game_id ? byId.get(game_id) : (byName.get(game) ?? byName.get(game.toLowerCase()));
+  return about ?? { title: game, words: "", look: "matches", has_moves: true };
 }
 
 /**

@@ -55,13 +55,14 @@ export class Game {
    * @param {Catalogue} catalogue
    * @param {Answer} answer
    */
-  constructor({ turn, stubborn }, catalogue, answer) {
+  constructor({ game_id, turn, stubborn }, catalogue, answer) {
     this.starter = turn;
     this.stubborn = stubborn;
-    this.about = aboutOf(catalogue, answer.game);
+    this.about = aboutOf(catalogue, { game: answer.game, game_id });
     this.opening = answer.piles;
-    // Left open, the metric could change in mid-game, once a smaller table holds the position.
-    this.query = { game: answer.game, play: answer.play, metric: metricOf(answer) };
+    // Left open, the metric could change in mid-game, once a smaller table holds the position. So could
+    // the rules, if a rule file were edited and its table made again.
+    this.query = { game: answer.game, game_id: game_id ?? this.about.game_id, play: answer.play, metric: metricOf(answer) };
     this.answer = answer;
     this.#arrive(answer);
   }
@@ -150,7 +151,7 @@ export class Game {
   async #reply(signal) {
     const { answer, choices } = this;
     const fights = this.stubborn && answer.outcome === "loss" && answer.remoteness === undefined;
-    const to = fights ? await longest(answer, signal) : answer.moves?.[0].to;
+    const to = fights ? await longest(this.query, answer.piles, signal) : answer.moves?.[0].to;
     if (!to) return choices[0];
     // Among pins, the choice that was kept may have the same parts in another order.
     const key = (/** @type {number[]} */ piles) => String(this.about.look === "pins" ? piles.toSorted() : piles);

@@ -5,7 +5,7 @@ import * as api from "./api.js";
 import { drawPiles } from "./board/piles.js";
 import { make, part } from "./dom.js";
 import { showFailure } from "./panels/failure.js";
-import { describeExtent, describeKind, sampleOf } from "./tables.js";
+import { describeExtent, describeKind, describeRules, sampleOf } from "./tables.js";
 import { positions } from "./words.js";
 
 /** @import {Catalogue, Table} from "./api.js" */
@@ -37,13 +37,14 @@ function listTables() {
  * @param {Catalogue} catalogue
  */
 function card(table, catalogue) {
-  const { title, look } = api.aboutOf(catalogue, table.game);
-  const { game, play, metric, storage } = table;
+  const { title, look, needs_id } = api.aboutOf(catalogue, table);
+  const { game, game_id, play, metric, storage } = table;
   const lines = [
     describeExtent(table, look),
     describeKind(table),
     [positions(table.positions), STORAGES[storage ?? ""]].filter(Boolean).join(", "),
+    ...(needs_id ? [describeRules(table)] : []),
   ];
-  const href = addressOf({ game, play, metric, piles: sampleOf(table, look) });
+  const href = addressOf({ game, game_id, play, metric, piles: sampleOf(table, look) });
   return make("a", { className: "card", href }, make("strong", {}, title), ...lines.map((line) => make("span", {}, line)));
 }

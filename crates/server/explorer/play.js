@@ -26,7 +26,7 @@ export class PlayPage {
   #values = byId("values", HTMLInputElement);
   #opening = new api.Errand();
   /** @type {Catalogue} */
-  #catalogue = { tables: [], games: new Map() };
+  #catalogue = { tables: [], byName: new Map(), byId: new Map() };
   /** @type {Game | undefined} */
   #game;
   /** @type {Query} what a typed position is asked of */
@@ -78,10 +78,10 @@ export class PlayPage {
    * @param {string} piles
    * @returns {Setup}
    */
-  #fresh({ game, play, metric }, piles) {
+  #fresh({ game, game_id, play, metric }, piles) {
     const turn = this.#starter.value === "table" ? "table" : "you";
     const stubborn = this.#opponent.value === "stubborn";
-    return { game, play, metric, piles, turn, stubborn, values: this.#values.checked, moves: [] };
+    return { game, game_id, play, metric, piles, turn, stubborn, values: this.#values.checked, moves: [] };
   }
 
   /**
@@ -89,7 +89,7 @@ export class PlayPage {
    * @param {() => number} [chance]
    */
   #sample(table, chance) {
-    return this.#fresh(table, sampleOf(table, api.aboutOf(this.#catalogue, table.game).look, chance));
+    return this.#fresh(table, sampleOf(table, api.aboutOf(this.#catalogue, table).look, chance));
   }
 
   /**
@@ -102,7 +102,7 @@ export class PlayPage {
     const kept = [];
     if (game && typed.piles === game.opening.join(" ")) {
       const { turn, moves } = game.setup;
-      if (table.game === game.query.game) kept.push({ setup: { ...typed, turn, moves } });
+      if (isOf({ game: game.query.game, game_id: game.query.game_id }, table)) kept.push({ setup: { ...typed, turn, moves } });
       if (!game.over) kept.push({ setup: { ...typed, piles: api.spelled(game.answer.piles), turn: game.turn } });
     }
     const notice = "That table does not hold your position, so this is one that it does. Back returns to yours.";
@@ -142,7 +142,7 @@ export class PlayPage {
   #list(catalogue) {
     this.#catalogue = catalogue;
     const options = catalogue.tables.map((table) => {
-      const { title, look } = api.aboutOf(catalogue, table.game);
+      const { title, look } = api.aboutOf(catalogue, table);
       return make("option", {}, `${title}: ${describeKind(table)}; ${describeExtent(table, look)}`);
     });
     const picked = this.#choice.selectedIndex;
@@ -183,7 +183,7 @@ export class PlayPage {
     this.#game?.stop();
     this.#game = game;
     this.#fill({ ...game.setup, values: this.#values.checked });
-    this.#query = setup;
+    this.#query = { ...setup, game_id: game.query.game_id };
     this.#select(game.query);
     const cut = `Move ${game.steps.length + 1} of the address is no move of this game, so the game stops before it.`;
     part("notice").textContent = game.steps.length < setup.moves.length ? cut : (notice ?? "");
@@ -201,12 +201,17 @@ export class PlayPage {
     const [{ setup }] = candidates;
     part("play").hidden = false;
     this.#select(this.#game?.query ?? setup);
-    const { look } = api.aboutOf(this.#catalogue, setup.game);
-    const served = this.#catalogue.tables.filter(({ game }) => game === setup.game.toLowerCase() || game === setup.game);
-    const offers = served.map((table) => ({
-      words: `${describeExtent(table, look)} (${describeKind(table)})`,
-      open: () => this.#open([{ setup: this.#sample(table) }]),
-    }));
+    const { look } = api.aboutOf(this.#catalogue, setup);
+    const served = this.#catalogue.tables.filter(({ game }) => game.toLowerCase() === setup.game.toLowerCase());
+    const offers = served.map((table) => {
+      const about = api.aboutOf(this.#catalogue, table);
+      const words = `${describeExtent(table, about.look)} (${describeKind(table)})`;
+      const typed = failure.lacksGame ? [{ setup: this.#fresh(table, setup.piles) }] : [];
+      return {
+        words: failure.lacksGame || about.needs_id ? `${about.title}: ${words}` : words,
+        open: () => this.#open([...typed, { setup: this.#sample(table) }]),
+      };
+    });
     showFailure({ failure, retry: () => this.#open(candidates), offers, look }, part("setup"));
   }
 

@@ -1,7 +1,7 @@
 // The tables served: what each holds, in words, and a position in it that is small enough to play.
 
 import { hasPlaces, spelled } from "./api.js";
-import { NOUNS, counted, grouped } from "./words.js";
+import { NOUNS, counted, grouped, grundyTerm } from "./words.js";
 
 /** @import {Look, Query, Table} from "./api.js" */
 
@@ -12,13 +12,24 @@ const METRICS = { margin: "margins", outcome: "win or loss", remoteness: "remote
  * @param {Query} query
  * @param {Table} table
  */
-export function isOf({ game, play, metric }, table) {
-  return table.game === game && table.play === (play ?? table.play) && table.metric === (metric ?? table.metric);
+export function isOf({ game, game_id, play, metric }, table) {
+  const isOfGame = table.game === game && table.game_id === game_id;
+  return isOfGame && table.play === (play ?? table.play) && table.metric === (metric ?? table.metric);
 }
 
 /** @param {Table} table */
 export function describeKind({ play, metric }) {
+  if (metric === "grundy" && play === "misere") return `${grundyTerm(play)}s`;
   return `${play === "misere" ? "misère" : play}, ${METRICS[metric] ?? metric}`;
+}
+
+/**
+ * The start of a table's rules, on one line.
+ * @param {Table} table
+ */
+export function describeRules({ rules = "those of a program" }) {
+  const line = rules.replace(/#.*/g, "").trim().split(/\s*\n\s*/).join("; ");
+  return `rules: ${line.slice(0, 80)}${line.length > 80 ? "…" : ""}`;
 }
 
 /**

@@ -105,10 +105,19 @@ export function figure({ margin, remoteness, grundy }, look) {
 /**
  * @param {Value} value
  * @param {Look} look
+ * @param {string} play
  */
-export function describeValue(value, look) {
+export function describeValue(value, look, play) {
   const outcome = value.outcome === "win" ? "wins" : "loses";
   if (value.margin !== undefined) return `${outcome}, margin ${figure(value, look)}`;
   if (value.remoteness !== undefined) return `${outcome} in ${counted(value.remoteness, "move")}`;
-  return value.grundy === undefined ? outcome : `${outcome}, Grundy value ${value.grundy}`;
+  return value.grundy === undefined ? outcome : `${outcome}, ${grundyTerm(play)} ${value.grundy}`;
+}
+
+/**
+ * Misère values do not add by xor, so they never go by the bare name.
+ * @param {string} play
+ */
+export function grundyTerm(play) {
+  return play === "misere" ? "misère Grundy value" : "Grundy value";
 }

@@ -4,42 +4,69 @@ use std::collections::BTreeMap;
 
 use heapbase_core::game::{Form, catalogue};
 use heapbase_core::{BuiltIn, Game, Order};
-use heapbase_lookup::{Folder, Query, Table};
+use heapbase_lookup::{Query, Table};
 use serde::Serialize;
 
-#[derive(Serialize)]
+use crate::served::Snapshot;
+
+#[derive(Clone, Serialize)]
 pub struct About {
     title: String,
     /// The rules in a sentence or two, if there is one.
     words: String,
     look: &'static str,
-    built_in: bool,
     has_moves: bool,
+    /// The id by which a game that was opened by its name keeps to these rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game_id: Option<String>,
+    /// Whether the game's name alone does not reach the game.
+    needs_id: bool,
 }
 
-/// By the game's name: each built-in game's example, and every game that has a table.
-pub fn games(folder: &Folder) -> BTreeMap<String, About> {
+#[derive(Serialize)]
+pub struct Games {
+    /// Each built-in game's example, and each game that has a table and answers to its name.
+    by_name: BTreeMap<String, About>,
+    by_id: BTreeMap<String, About>,
+}
+
+pub fn games(snapshot: &Snapshot) -> Games {
     let examples = catalogue()
         .filter_map(|entry| Some((entry.example.to_owned(), About::built_in(&entry.example.parse().ok()?))));
-    examples.chain(folder.tables().map(|table| (table.info().game().to_owned(), About::of(table)))).collect()
+    let mut games = Games { by_name: examples.collect(), by_id: BTreeMap::new() };
+    for (table, id) in snapshot.tables() {
+        let info = table.info();
+        let query = Query::new(info.game()).play(info.play());
+        let needs_id = !snapshot.folder.matching(&query).any(|found| std::ptr::eq(found, table));
+        let about = info
+            .built_in()
+            .map_or_else(|| About::users(table, id.unwrap_or_default(), needs_id), About::built_in);
+        games.by_id.extend(id.map(|id| (id.to_owned(), about.clone())));
+        if !needs_id {
+            games.by_name.insert(info.game().to_owned(), about);
+        }
+    }
+    games
 }
 
 impl About {
     fn built_in(game: &BuiltIn) -> Self {
-        let look = look(game.order(), Some(game));
-        Self { title: game.title(), words: game.rules_in_words(), look, built_in: true, has_moves: true }
+        let (look, words) = (look(game.order(), Some(game)), game.rules_in_words());
+        Self { title: game.title(), words, look, has_moves: true, game_id: None, needs_id: false }
     }
 
-    fn of(table: &Table) -> Self {
+    fn users(table: &Table, id: &str, needs_id: bool) -> Self {
         let (info, game) = (table.info(), table.game().ok());
-        // A built-in game's name means that game, even where a user's table has it too.
-        Query::new(info.game()).built_in().map(Self::built_in).unwrap_or_else(|| Self {
-            title: title(info.game()),
+        let name = title(info.game());
+        Self {
+            title: if needs_id { format!("{name} #{id:.4}") } else { name },
             words: game.and_then(Game::rule_text).map(|text| opening_comment(&text)).unwrap_or_default(),
             look: look(info.order(), game),
-            built_in: false,
             has_moves: game.is_some(),
-        })
+            // The id of a program's table would shut out the program's other tables.
+            game_id: (game.is_some() || needs_id).then(|| id.to_owned()),
+            needs_id,
+        }
     }
 }
 

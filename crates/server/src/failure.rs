@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use heapbase_lookup::internal::Failure;
-use heapbase_lookup::{Error, PositionError};
+use heapbase_lookup::{Error, ErrorKind, PositionError};
 
 use crate::reply;
 
@@ -31,6 +31,10 @@ impl Refusal {
         Self::new("busy", "the server is busy with other large requests: try again")
     }
 
+    pub fn is(&self, kind: ErrorKind) -> bool {
+        self.0.code == kind.code()
+    }
+
     pub fn of_lookup(error: Error, paths: Paths) -> Self {
         let mut failure = Failure::from(error.clone());
         if let (Paths::Hidden, Some(path)) = (paths, error.path()) {
@@ -43,6 +47,9 @@ impl Refusal {
                 failure.error = failure.error.replace(&command.split_off(end), "");
             }
         }
+        if matches!(error.kind(), ErrorKind::AmbiguousGame | ErrorKind::WrongGame) {
+            failure.error += "; over HTTP, add the game_id that /v1/tables gives for the table";
+        }
         Self(failure)
     }
 
@@ -52,9 +59,10 @@ impl Refusal {
             "not_found" | "unknown_game" | "no_table" | "outside_table" => StatusCode::NOT_FOUND,
             "method_not_allowed" => StatusCode::METHOD_NOT_ALLOWED,
             "timeout" => StatusCode::REQUEST_TIMEOUT,
+            "ambiguous_game" | "wrong_game" => StatusCode::CONFLICT,
             "too_large" => StatusCode::PAYLOAD_TOO_LARGE,
             "rules_unknown" | "too_many_moves" => StatusCode::UNPROCESSABLE_ENTITY,
-            "busy" => StatusCode::SERVICE_UNAVAILABLE,
+            "busy" | "changed" => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }

@@ -5,15 +5,17 @@
 //! use `heapbase-lookup`.
 
 mod about;
+mod answers;
 mod api;
 mod assets;
+mod budget;
 mod failure;
 mod limits;
 mod longest;
 mod origin;
 mod reply;
 mod request;
-mod room;
+mod served;
 mod server;
 mod transfer;
 mod work;

@@ -21,12 +21,12 @@ pub const SEARCH_DEPTH: usize = 1_000;
 pub const CONNECTIONS: usize = 512;
 /// The most heavy requests that are worked on at once.
 pub const HEAVY_REQUESTS: usize = 2;
-/// The longest body, in or out, that needs no room: the limit on connections bounds these.
+/// The longest body, in or out, that is not charged to a budget: the limit on connections bounds these.
 pub const SHORT_BYTES: usize = 1 << 14;
-/// The room for all longer request bodies together, and for all longer replies.
-pub const UPLOAD_ROOM: usize = 16 << 20;
-pub const DOWNLOAD_ROOM: usize = 256 << 20;
-/// A transfer may keep room that others wait for during this part of [`PATIENCE`].
+/// The memory for all longer request bodies together, and for all longer replies.
+pub const UPLOAD_BUDGET: usize = 16 << 20;
+pub const DOWNLOAD_BUDGET: usize = 256 << 20;
+/// A transfer may keep memory that others wait for during this part of [`PATIENCE`].
 pub const FAIR_SHARE: u32 = 5;
 /// How long anything is waited for: a request's head, its body, a client that has stopped reading,
 /// a heavy request's turn, and the end of a line.

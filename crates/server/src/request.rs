@@ -2,22 +2,32 @@
 
 use axum::extract::{self, FromRequestParts};
 use axum::http::request::Parts;
-use heapbase_lookup::{Query, parse_position};
+use heapbase_core::text::{parse_cell, parse_saved};
+use heapbase_lookup::{Metric, Play, Query, parse_position};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::failure::Refusal;
 use crate::limits::{BATCH_POSITIONS, GAME_BYTES};
 
+/// The game that a request is about, and the kind of table that it wants.
+pub struct Subject {
+    pub game: String,
+    /// Chooses among games that have the same name.
+    pub game_id: Option<String>,
+    pub play: Option<Play>,
+    pub metric: Option<Metric>,
+}
+
 /// One position, from the query string.
 pub struct Question {
-    pub query: Query,
+    pub subject: Subject,
     pub piles: Vec<u32>,
 }
 
-/// Many positions, each still unread so that a bad one spoils no other.
+/// Many positions, each still unread so that a bad position spoils no other.
 pub struct Batch<'a> {
-    pub query: Query,
+    pub subject: Subject,
     positions: Vec<&'a RawValue>,
 }
 
@@ -25,6 +35,7 @@ pub struct Batch<'a> {
 #[serde(deny_unknown_fields)]
 struct QuestionFields {
     game: String,
+    game_id: Option<String>,
     piles: String,
     play: Option<String>,
     metric: Option<String>,
@@ -34,6 +45,7 @@ struct QuestionFields {
 #[serde(deny_unknown_fields, expecting = "an object with `game` and `positions`")]
 struct BatchFields<'a> {
     game: String,
+    game_id: Option<String>,
     #[serde(borrow)]
     positions: Vec<&'a RawValue>,
     play: Option<String>,
@@ -44,41 +56,64 @@ impl<S: Sync> FromRequestParts<S> for Question {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
-        let extract::Query(QuestionFields { game, piles, play, metric }) =
+        let extract::Query(QuestionFields { game, game_id, piles, play, metric }) =
             extract::Query::try_from_uri(&parts.uri).map_err(Refusal::bad_request)?;
-        Ok(Self { query: query(&game, play, metric)?, piles: parse_position(&piles)? })
+        Ok(Self { subject: Subject::new(game, game_id, play, metric)?, piles: parse_position(&piles)? })
     }
 }
 
 impl<'a> Batch<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self, Refusal> {
-        let BatchFields { game, positions, play, metric } = serde_json::from_slice(body)
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        let BatchFields { game, game_id, positions, play, metric } = serde_json::from_slice(body)
             .map_err(|error| Refusal::bad_request(format!("the body is not a batch: {error}")))?;
         if positions.len() > BATCH_POSITIONS {
             let error = format!("a batch has at most {BATCH_POSITIONS} positions, not {}", positions.len());
             return Err(Refusal::new("too_large", error));
         }
-        Ok(Self { query: query(&game, play, metric)?, positions })
+        Ok(Self { subject: Subject::new(game, game_id, play, metric)?, positions })
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Result<Vec<u32>, Refusal>> {
-        const SHAPE: &str = "a position is an array of whole numbers from 0 to 4294967295, as in [14, 11, 5]";
-        self.positions
-            .iter()
-            .map(|text| serde_json::from_str(text.get()).map_err(|_| Refusal::new("bad_position", SHAPE)))
+        self.positions.iter().map(|json| position(json.get()))
     }
 }
 
-fn query(game: &str, play: Option<String>, metric: Option<String>) -> Result<Query, Refusal> {
-    if game.len() > GAME_BYTES {
-        return Err(Refusal::bad_request(format!("a game's name has at most {GAME_BYTES} bytes")));
+/// Reads an array of piles, or a position as a string, with the reader that the command has for saved positions.
+fn position(json: &str) -> Result<Vec<u32>, Refusal> {
+    let mut piles = Vec::new();
+    if let Ok(cells) = serde_json::from_str::<Vec<&RawValue>>(json) {
+        cells.iter().try_for_each(|cell| parse_cell(cell.get(), &mut piles))?;
+    } else if let Ok(text) = serde_json::from_str::<String>(json) {
+        parse_saved(&text, &mut piles)?;
+    } else {
+        // A bare number is more likely a pile of a position whose brackets were forgotten.
+        return Err(Refusal::new(
+            "bad_position",
+            "each of `positions` is an array of piles, as in [[14, 11, 5]]",
+        ));
     }
-    let mut query = Query::new(game);
-    if let Some(play) = play {
-        query = query.play(play.parse().map_err(Refusal::bad_request)?);
+    Ok(piles)
+}
+
+impl Subject {
+    fn new(
+        game: String,
+        game_id: Option<String>,
+        play: Option<String>,
+        metric: Option<String>,
+    ) -> Result<Self, Refusal> {
+        if game.len() > GAME_BYTES {
+            return Err(Refusal::bad_request(format!("a game's name has at most {GAME_BYTES} bytes")));
+        }
+        let play = play.map(|play| play.parse()).transpose().map_err(Refusal::bad_request)?;
+        let metric = metric.map(|metric| metric.parse()).transpose().map_err(Refusal::bad_request)?;
+        Ok(Self { game, game_id, play, metric })
     }
-    if let Some(metric) = metric {
-        query = query.metric(metric.parse().map_err(Refusal::bad_request)?);
+
+    /// `query`, limited to the play and the metric that the request names.
+    pub fn narrow(&self, query: Query) -> Query {
+        let query = self.play.into_iter().fold(query, Query::play);
+        self.metric.into_iter().fold(query, Query::metric)
     }
-    Ok(query)
 }

@@ -78,12 +78,31 @@ fn batches() {
 #[test]
 fn a_bad_position_spoils_no_other_in_its_batch() {
     let batch = r#"{"game": "nim", "positions":
-        [[2, 1, 1], [-1], [1.5], [4294967296], "3x3", null, [[1]], [1e999], [16], []]}"#;
+        [[2, 1, 1], [-1], [1.5], [4294967296], 3, null, [[1]], [1e999], [true], [""], "two", {"a": 1}, [16], []]}"#;
     let (status, reply) = Running::start().ask("POST", "/v1/probe", batch);
     let results = reply["results"].as_array().unwrap();
-    assert_eq!((status, results.len()), (200, 10));
+    assert_eq!((status, results.len()), (200, 14));
     assert_eq!(results[0]["margin"], 2);
-    assert!(results[1..8].iter().all(|result| result["code"] == "bad_position"), "{reply}");
-    assert_eq!(results[8]["code"], "outside_table");
-    assert_eq!(results[9]["outcome"], "win");
+    assert!(results[1..12].iter().all(|result| result["code"] == "bad_position"), "{reply}");
+    assert_eq!(results[12]["code"], "outside_table");
+    assert_eq!(results[13]["outcome"], "win");
+}
+
+#[test]
+fn a_position_is_read_as_the_command_reads_a_file() {
+    let server = Running::start();
+    let ask = |position: &str| {
+        server.ask(
+            "POST",
+            "/v1/probe",
+            &format!("\u{feff}{{\"game\": \"nim\", \"positions\": [{position}]}}"),
+        )
+    };
+    let plain = ask("[10, 10, 2]");
+    assert_eq!(plain.1["results"][0]["piles"], json!([10, 10, 2]));
+    for saved in
+        ["[10.0, 10.00, 2]", "[1e1, 1.0E+1, 2.0]", "[10,10,\r\n\t2]", r#"["10", 10, "2.0"]"#, r#""2x10 2""#]
+    {
+        assert_eq!(ask(saved), plain, "{saved}");
+    }
 }

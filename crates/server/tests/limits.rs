@@ -11,7 +11,7 @@ use common::{CONFORMANCE, FIXTURES, Running};
 use serde_json::json;
 
 const BODY_BYTES: usize = 1 << 20;
-const UPLOAD_ROOM: usize = 16 << 20;
+const UPLOAD_BUDGET: usize = 16 << 20;
 const SHORT: Duration = Duration::from_secs(2);
 
 fn connect(server: &Running) -> TcpStream {
@@ -109,11 +109,11 @@ fn slow_downloads_keep_nobody_waiting_and_arrive_whole() {
 }
 
 #[test]
-fn stalled_uploads_give_way_when_their_room_is_full() {
+fn stalled_uploads_give_way_when_their_budget_is_spent() {
     let server = Running::with(CONFORMANCE, Duration::from_secs(10));
     let head = format!("POST /v1/probe HTTP/1.1\r\nContent-Length: {BODY_BYTES}\r\n\r\n");
     let (refusals, refused) = std::sync::mpsc::channel();
-    for _ in 0..=UPLOAD_ROOM / BODY_BYTES {
+    for _ in 0..=UPLOAD_BUDGET / BODY_BYTES {
         let (mut stream, refusals) = (connect(&server), refusals.clone());
         stream.write_all((head.clone() + &" ".repeat(100_000)).as_bytes()).unwrap();
         std::thread::spawn(move || refusals.send(std::io::read_to_string(stream).unwrap_or_default()));

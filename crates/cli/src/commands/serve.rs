@@ -47,7 +47,7 @@ impl Args {
             .allow_origins(allow_origin);
         let signal = server.signal()?;
         if folder.tables().len() == 0 {
-            note!("warning: {} has no tables; for the two puzzles, run these and restart:", dir.display());
+            note!("warning: {} has no tables; for the two puzzles, run these:", dir.display());
             for (game, bounds) in PUZZLES {
                 note!("  {}", folder.command_for(&Query::new(game), bounds).unwrap_or_default());
             }

@@ -61,8 +61,11 @@ impl Partial {
         Checkpoint::remove(&self.checkpoint);
         let failed = Error::io("write", &self.path);
         let written = self.file.metadata().map_err(&failed)?;
-        if written.len() > 0 {
-            self.confirm_owner()?;
+        self.confirm_owner()?;
+        if cfg!(windows) {
+            // Windows may keep a removed file's name taken for as long as the file is open.
+            self.file.set_len(0).map_err(&failed)?;
+        } else if written.len() > 0 {
             self.file = fs::remove_file(&self.path).and_then(|()| open(&self.path)).map_err(&failed)?;
             // Some file systems have no permissions to set.
             _ = self.file.set_permissions(written.permissions());

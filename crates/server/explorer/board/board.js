@@ -109,9 +109,9 @@ export class Board {
   preview(choice = this.#marked) {
     // Events still reach a board that is being replaced, and the hint is no longer its own.
     if (!this.#drawing.element.isConnected) return;
-    const { look, values } = this.#view;
+    const { game, look, values } = this.#view;
     this.#drawing.light(choice);
-    const value = choice && values ? `: ${describeValue(choice.move, look)}` : "";
+    const value = choice && values ? `: ${describeValue(choice.move, look, game.query.play)}` : "";
     part("hint").textContent = choice ? describeMove(this.#piles, choice, look) + value : this.#advice();
   }
 

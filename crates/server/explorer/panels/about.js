@@ -10,8 +10,8 @@ import { part } from "../dom.js";
  * @param {Catalogue} catalogue
  * @param {Table | undefined} table
  */
-export function showAbout({ game, play, metric }, catalogue, table) {
-  const { title, words } = aboutOf(catalogue, game);
+export function showAbout({ game, game_id, play, metric }, catalogue, table) {
+  const { title, words } = aboutOf(catalogue, { game, game_id });
   document.title = `${title} · heapbase`;
   part("title").textContent = title;
   const goal = play ? `Whoever moves last ${play === "misere" ? "loses" : "wins"}.` : "";
@@ -22,11 +22,12 @@ export function showAbout({ game, play, metric }, catalogue, table) {
 
   // The front page's puzzles say which game they are of.
   const puzzles = [...part("home").querySelectorAll("article")];
-  const puzzle = puzzles.find(({ dataset }) => dataset.game === game && dataset.play === (play ?? dataset.play));
+  const puzzle = puzzles.find(({ dataset }) => !game_id && dataset.game === game && dataset.play === (play ?? dataset.play));
   const story = puzzle?.querySelector(".story")?.cloneNode(true);
   part("puzzle").replaceChildren(story ?? "");
   part("puzzle").hidden = !story;
   for (const meaning of part("meanings").querySelectorAll("p")) {
-    meaning.hidden = ![undefined, metric].includes(meaning.dataset.metric);
+    const { dataset } = meaning;
+    meaning.hidden = ![undefined, metric].includes(dataset.metric) || ![undefined, play].includes(dataset.play);
   }
 }

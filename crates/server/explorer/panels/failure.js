@@ -14,6 +14,9 @@ const HEADLINES = new Map([
   ["outside_table", "This position is outside the tables"],
   ["no_table", "There is no table for this game yet"],
   ["unknown_game", "There is no such game here"],
+  ["ambiguous_game", "This name means more than one game"],
+  ["wrong_game", "The rules have been edited since the table was made"],
+  ["changed", "The table is being replaced"],
   ["bad_position", "That is not a position of this game"],
   ["rising_row", "That is not a position of this game"],
   ["damaged", "The table is damaged"],
@@ -36,10 +39,12 @@ export function showFailure(trouble, place) {
   const focused = panel.contains(document.activeElement);
   const lacksTable = ["outside_table", "no_table"].includes(failure.code);
   panel.replaceChildren(make("h2", {}, HEADLINES.get(failure.code) ?? "The server could not answer"));
-  if (!failure.generate) panel.append(make("p", {}, failure.message));
-  if (lacksTable && offers.length > 0) {
+  const offersGames = failure.lacksGame && offers.length > 0;
+  if (!failure.generate && !offersGames) panel.append(make("p", {}, failure.message));
+  if (offersGames || (lacksTable && offers.length > 0)) {
+    const choose = offersGames ? "Choose the table that you mean:" : "Choose a position that the tables here hold:";
     const buttons = offers.map(({ words, open }) => make("button", { onclick: open }, words));
-    panel.append(make("p", {}, "Choose a position that the tables here hold:"), ...buttons);
+    panel.append(make("p", {}, choose), ...buttons);
   }
   if (failure.generate) {
     panel.append(make("p", {}, advice(failure.generate, look)), make("pre", {}, make("code", {}, failure.generate)));
@@ -62,6 +67,6 @@ function advice(command, look) {
   let count = 1;
   for (let pile = 1; pile <= piles; pile++) count *= hasPlaces(look) ? height + 1 : (height + pile) / pile;
   const warning = `A table that holds it has ${positions(Math.round(count))}, which may be too large to make. `;
-  const how = "Whoever runs the server can make the table, and then restart it. Adding --dry-run tells the size and time first.";
+  const how = "Whoever runs the server can make the table. Adding --dry-run tells the size and time first.";
   return count < LARGE ? how : warning + how;
 }

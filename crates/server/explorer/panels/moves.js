@@ -41,15 +41,16 @@ export function showMoves(view, board) {
   extend();
   if (game.awaitsYou) list.querySelector("button")?.setAttribute("tabindex", "0");
   const whose = `${game.turn === "you" ? "Your" : "The table’s"} ${counted(choices.length, "move")}`;
-  refill(part("moves"), heading(whose, values ? game.query.metric : "outcome"), make("div", {}, list, more));
+  refill(part("moves"), heading(whose, values ? game.query : { metric: "outcome" }), make("div", {}, list, more));
 }
 
 /**
  * @param {string} words
- * @param {string} metric
+ * @param {{metric: string, play?: string}} kind
  */
-function heading(words, metric) {
-  const column = make("span", {}, metric === "outcome" ? "" : metric);
+function heading(words, { metric, play }) {
+  const name = metric === "grundy" && play === "misere" ? "misère Grundy" : metric;
+  const column = make("span", {}, metric === "outcome" ? "" : name);
   return make("h3", { className: "caption" }, make("span", {}, words), column);
 }
 
@@ -105,6 +106,6 @@ function showRecord({ game, look }) {
     const words = make("span", { className: by }, describeMove(from.piles, choice, look));
     return make("li", { className: "row", title: NAMES[by] }, words, ...valueCells(choice.move, look));
   });
-  const title = heading(`The game, in ${counted(rows.length, "move")}`, game.query.metric);
+  const title = heading(`The game, in ${counted(rows.length, "move")}`, game.query);
   refill(part("moves"), title, make("div", { tabIndex: 0 }, make("ol", {}, ...rows)));
 }

@@ -1,7 +1,7 @@
 // How the game stands: the purses, the last moves, and the verdict.
 
 import { make, part } from "../dom.js";
-import { NAMES, amount, counted, describeMove, figure, grouped } from "../words.js";
+import { NAMES, amount, counted, describeMove, figure, grouped, grundyTerm } from "../words.js";
 
 /** @import {View} from "../board/board.js" */
 
@@ -60,5 +60,5 @@ function howMuch({ game, look }) {
   if (game.over) return `in ${counted(game.steps.length, "move")}.`;
   if (remoteness !== undefined) return `in ${counted(remoteness, "more move")}.`;
   const past = period && ` Past the table, it is proved that values repeat every ${period.length} from ${period.start}.`;
-  return grundy === undefined ? "" : `The Grundy value is ${grouped(grundy)}.${past ?? ""}`;
+  return grundy === undefined ? "" : `The ${grundyTerm(game.query.play)} is ${grouped(grundy)}.${past ?? ""}`;
 }

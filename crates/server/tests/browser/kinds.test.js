@@ -58,8 +58,8 @@ test("every table opens from the front page, fits a phone, and ends as its verdi
   await page.locator("#tables a").first().waitFor();
   await picture(page, "phone-tables");
   const links = await page.locator("#tables a").evaluateAll((links) => links.map((link) => link.href));
-  // The table of a program is there too, and not the one that has a built-in game's name.
-  assert.equal(links.length, TABLES.length);
+  // The table of a program is there too.
+  assert.equal(links.length, TABLES.length + 1);
   for (const [number, link] of links.entries()) {
     await visit(page, `${link}&values=shown`);
     await settled(page);

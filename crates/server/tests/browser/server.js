@@ -18,7 +18,7 @@ export function scratch() {
   return folder;
 }
 
-function generate(folder, words) {
+export function generate(folder, words) {
   execFileSync(HEAPBASE, ["generate", ...words.split(" "), "--dir", folder], { cwd: folder, stdio: "pipe" });
 }
 

@@ -1,6 +1,6 @@
 //! Memory for bodies that come in, or go out, at a client's pace.
 //!
-//! A slow client may take its time while there is room. When others wait, whoever has held room
+//! A slow client may take its time while the budget lasts. When other clients wait, whoever has held a claim
 //! longest is *evicted*, once past a fair time. So slow clients cost bounded memory, and delay others
 //! by a bounded time.
 
@@ -15,26 +15,26 @@ use tokio::time::timeout;
 /// How often a waiter looks for a holder to evict.
 const TICK: Duration = Duration::from_millis(50);
 
-pub struct Room {
+pub struct BodyBudget {
     bytes: usize,
     free: Arc<Semaphore>,
     fair_time: Duration,
-    /// When each claim was granted, the oldest first. Dropping its sender evicts it.
+    /// When each claim was granted, the oldest first. Dropping a claim's sender evicts the claim.
     holders: Mutex<VecDeque<(Instant, oneshot::Sender<()>)>>,
 }
 
-/// Some of the room, until it is dropped.
+/// A part of the budget, until the claim is dropped.
 pub struct Claim {
     _bytes: Option<OwnedSemaphorePermit>,
     eviction: oneshot::Receiver<()>,
 }
 
-impl Room {
+impl BodyBudget {
     pub fn new(bytes: usize, fair_time: Duration) -> Self {
         Self { bytes, free: Arc::new(Semaphore::new(bytes)), fair_time, holders: Mutex::default() }
     }
 
-    /// Waits in line for `bytes`, or for the whole room if that is less.
+    /// Waits in line for `bytes`, or for the whole budget if that is less.
     pub async fn claim(&self, bytes: usize) -> Claim {
         let mut granted = pin!(Arc::clone(&self.free).acquire_many_owned(bytes.min(self.bytes) as u32));
         loop {
@@ -54,7 +54,7 @@ impl Room {
 }
 
 impl Claim {
-    /// Runs `transfer`, and gives `None` if it is evicted first. After this the claim is safe.
+    /// Runs `transfer`, and gives `None` if the claim is evicted first. Afterwards the claim cannot be evicted.
     pub async fn during<T>(&mut self, transfer: impl Future<Output = T>) -> Option<T> {
         let done = tokio::select! {
             done = transfer => Some(done),
@@ -77,23 +77,24 @@ mod tests {
 
     #[tokio::test]
     async fn only_as_many_are_evicted_as_must_be_and_the_oldest_first() {
-        let room = Room::new(30, Duration::ZERO);
-        let stalled = [stall(room.claim(10).await), stall(room.claim(10).await), stall(room.claim(10).await)];
-        let _newest = room.claim(15).await;
+        let budget = BodyBudget::new(30, Duration::ZERO);
+        let stalled =
+            [stall(budget.claim(10).await), stall(budget.claim(10).await), stall(budget.claim(10).await)];
+        let _newest = budget.claim(15).await;
         assert_eq!(stalled.each_ref().map(|holder| holder.is_finished()), [true, true, false]);
     }
 
     #[tokio::test]
     async fn nobody_is_evicted_within_the_fair_time_or_after_the_transfer() {
-        let room = Room::new(10, Duration::MAX);
-        let _stalled = stall(room.claim(usize::MAX).await);
-        assert!(timeout(3 * TICK, room.claim(1)).await.is_err());
+        let budget = BodyBudget::new(10, Duration::MAX);
+        let _stalled = stall(budget.claim(usize::MAX).await);
+        assert!(timeout(3 * TICK, budget.claim(1)).await.is_err());
 
-        let room = Room::new(20, Duration::ZERO);
-        let mut arrived = room.claim(10).await;
+        let budget = BodyBudget::new(20, Duration::ZERO);
+        let mut arrived = budget.claim(10).await;
         assert_eq!(arrived.during(ready(7)).await, Some(7));
-        let stalled = stall(room.claim(10).await);
-        let _newest = room.claim(10).await;
+        let stalled = stall(budget.claim(10).await);
+        let _newest = budget.claim(10).await;
         assert!(stalled.is_finished());
     }
 }
