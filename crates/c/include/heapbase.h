@@ -16,8 +16,8 @@
  * Memory. All buffers are yours, and none is remembered after a call.
  *
  * Files. An open table's file may be deleted or generated again, and the source keeps answering. If
- * another program writes over the file, calls give HEAPBASE_CHANGED: heapbase_probe notices another
- * header, and the calls for moves and heapbase_changed notice any write. A cut that none of them has
+ * another program writes over the file, calls give HEAPBASE_CHANGED: a probe and its moves notice another
+ * header, and heapbase_best_line and heapbase_changed notice any write. A cut that none of them has
  * seen, such as one in the middle of a read, ends the process with a bus error.
  *
  * Later versions keep these functions, numbers and structures as they are. They may add functions,

@@ -77,7 +77,7 @@ fn a_dry_run_writes_nothing_and_never_fails() {
     assert!(small["memory"].is_u64() && small["seconds"].is_f64() && small["method"].is_string(), "{small}");
     for (request, reason) in [
         ("waldo --piles 24 --height 24", "disk space"),
-        ("nim --piles 6 --height 63 --memory 1MB", "of working memory, and 1.0 MB is available"),
+        ("nim --piles 6 --height 63 --memory 1kB", "of working memory, and 1.0 kB is available"),
         ("wythoff --piles 3 --height 3", "at most 2 piles"),
         ("waldo --from 1 2", "rises"),
     ] {
@@ -223,8 +223,8 @@ fn what_cannot_fit_is_refused_with_both_sizes_under_a_memory_cap() {
             .fails(1, message)
             .fails(1, "is available");
     }
-    let lines = desk.shell("ulimit -v 200000; heapbase generate nim --piles 65 --height 6 --threads 1");
-    lines.fails(1, "of working memory, and 204.8 MB is available");
+    let capped = desk.shell("ulimit -v 200000; heapbase generate nim --piles 65 --height 6 --threads 1");
+    capped.fails(1, "of address space (ulimit -v), and 204.8 MB is available");
     assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
 }
 

@@ -128,8 +128,29 @@ fn a_name_of_two_games_asks_which_and_no_table_takes_the_others_place() {
 }
 
 #[test]
+fn two_rule_files_of_one_name_share_a_folder_which_may_be_moved_with_them() {
+    let desk = Desk::new();
+    write_rules(&desk, "a/x/t.game", "a -> a - k");
+    write_rules(&desk, "a/y/t.game", "a -> a - k for k in 1..4");
+    desk.run("generate a/x/t.game --piles 1 --height 20 --dir a/tables").ok();
+    desk.run("generate a/y/t.game --piles 1 --height 20 --dir a/tables")
+        .fails(1, "another game of that name");
+    desk.run("generate a/y/t.game --piles 1 --height 30 --dir a/tables").ok();
+    assert_eq!(desk.run("probe a/x/t.game 14 --json --dir a/tables").ok().json()["grundy"], 14);
+
+    fs::rename(desk.path("a"), desk.path("b")).unwrap();
+    let probe = || desk.run("probe t 14 --json --dir b/tables").json();
+    for text in ["a -> a - k for k in 1..4", "a -> a - 1"] {
+        write_rules(&desk, "b/y/t.game", text);
+        assert_eq!(probe()["code"], "ambiguous_game");
+    }
+    write_rules(&desk, "b/y/t.game", "a -> a - k");
+    assert_eq!(probe()["grundy"], 14);
+}
+
+#[test]
 fn a_name_does_not_reach_a_table_whose_rule_file_has_been_edited() {
-    for file in ["t.game", "tablebases/t.game"] {
+    for file in ["t.game", "tablebases/t.game", "x/t.game", "x/t.rules"] {
         let desk = Desk::new();
         let generate = |height| desk.run(&format!("generate {file} --piles 1 --height {height}")).ok();
         let probe = || desk.run("probe t 14 --json").json();

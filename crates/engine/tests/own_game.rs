@@ -108,6 +108,18 @@ fn a_fingerprint_stored_by_version_1_still_matches() {
 }
 
 #[test]
+fn a_version_is_stored_as_the_fixture_has_it() {
+    let fixture = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../lookup/tests/fixtures/v2/user-euler260-3x6-normal-margin.hbt"
+    );
+    assert_eq!(Table::open(fixture).unwrap().info().game_version(), Some("1"));
+    assert!(
+        fs::read(fixture).unwrap() == common::bytes(Generator::new(&euler260::Stones, Bounds::new(3, 6)))
+    );
+}
+
+#[test]
 fn a_breach_names_the_move_and_leaves_no_file() {
     let breaches = [
         (

@@ -339,7 +339,7 @@ fn a_plan_gives_each_share_and_the_fewest_members() {
     let plan = |members, memory| {
         let request =
             request(&BuiltIn::WALDO, (16, 16), Play::Misere, Metric::Margin).threads(1).memory(memory);
-        request.estimate_among(&Team::new(&links(1)[0]), Some(members)).unwrap()
+        request.estimate_distributed(&Team::new(&links(1)[0]), Some(members)).unwrap()
     };
     let four = plan(4, 400_000_000);
     assert!(four.estimate.memory.unwrap() < four.estimate.bytes.unwrap() * 45 / 100);

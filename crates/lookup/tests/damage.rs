@@ -135,15 +135,13 @@ fn a_table_that_is_copied_over_gives_an_error_at_the_next_probe() {
 
 #[cfg(unix)]
 #[test]
-fn every_call_that_reads_many_values_notices_a_cut_or_a_write_under_the_same_header() {
+fn every_call_about_many_positions_notices_a_cut_or_a_write_under_the_same_header() {
     use std::os::unix::fs::FileExt;
 
     const LAST: &[u32] = &[30, 30, 30];
-    let calls: [fn(&Table) -> Option<Error>; 8] = [
+    let calls: [fn(&Table) -> Option<Error>; 6] = [
         |table| table.check_unchanged().err(),
         |table| table.probe_batch([LAST], &mut Vec::new()).err(),
-        |table| table.moves(LAST).err(),
-        |table| table.best_move(LAST).err(),
         |table| table.best_line(LAST).err(),
         |table| table.count(heapbase_lookup::Filter::new()).err(),
         |table| table.iter().next()?.err(),

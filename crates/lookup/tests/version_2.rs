@@ -127,7 +127,10 @@ fn the_specification_decodes_every_fixture() {
     }
     // The index scheme, the storage and the game's origin.
     kinds.sort_unstable();
-    assert_eq!(kinds, [(1, 2, 1), (1, 3, 1), (1, 3, 1), (2, 1, 1), (2, 2, 1), (3, 1, 1), (4, 1, 3)]);
+    assert_eq!(
+        kinds,
+        [(1, 1, 4), (1, 2, 1), (1, 3, 1), (1, 3, 1), (2, 1, 1), (2, 2, 1), (3, 1, 1), (4, 1, 3)]
+    );
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn run(world: &World, granted: Threading, arguments: Vec<OsString>) -> u8 {
         (Err(error), _) => conclude(Err(error.into())),
         (Ok(()), Ok(Cli { command: Command::Generate { flags, ranks }, dir, timeout })) => {
             world.watchdog.set_limit(Duration::from_secs(timeout));
-            conclude(flags.run_among(&team, dir, ranks.map(usize::from)))
+            conclude(flags.run_distributed(&team, dir, ranks.map(usize::from)))
         }
     }
 }

@@ -70,12 +70,12 @@ impl Plan {
 impl<I> Plan<I> {
     /// Refuses a table that the disk or the memory cannot take.
     pub fn check_room(&self, demand: Demand) -> Result<(), Error> {
-        let (file_bytes, room) = (self.header.layout.file_bytes, store::disk_room(&self.path)?);
+        let (file_bytes, disk) = (self.header.layout.file_bytes, store::disk_space(&self.path)?);
         // A diagram outgrows the memory long before the disk.
         if self.header.is_compressed() {
             self.check_memory(demand.memory, "working memory")?;
         }
-        self.within(file_bytes, room.bytes, "disk space").map_err(|error| {
+        self.within(file_bytes, disk.bytes, "disk space").map_err(|error| {
             if !self.header.is_compressed() && as_diagram::is_possible(&self.header) {
                 Error::TooLarge { reason: format!("{error}; with --compress it needs next to none") }
             } else {
@@ -83,10 +83,10 @@ impl<I> Plan<I> {
             }
         })?;
         self.check_memory(demand.memory, "working memory")?;
-        if room.in_memory {
+        if disk.in_memory {
             // What an earlier run reserved is no longer available, but it counts towards a limit.
             let held =
-                if self.memory.is_some() { file_bytes } else { file_bytes.saturating_sub(room.reserved) };
+                if self.memory.is_some() { file_bytes } else { file_bytes.saturating_sub(disk.reserved) };
             self.check_memory(demand.memory.saturating_add(held), "memory, since its folder is in memory")?;
         }
         let space = demand.memory.saturating_add(demand.mapped);
@@ -132,7 +132,7 @@ fn sizes(positions: f64, total: u64, metric: Metric, path: &Path) -> String {
     let bits = Encoding::narrowest(metric, crate::Play::Misere, total, total).bits;
     let needed = size(positions * f64::from(bits) / 8.0);
     let available =
-        store::disk_room(path).map_or("an unknown amount".to_owned(), |room| size(room.bytes as f64));
+        store::disk_space(path).map_or("an unknown amount".to_owned(), |disk| size(disk.bytes as f64));
     format!("needs {needed} of disk space, and {available} is available")
 }
 

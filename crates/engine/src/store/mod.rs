@@ -23,6 +23,6 @@ pub use existing::{
 pub use partial::Partial;
 pub use positional::{read_at, write_at};
 pub use prefix::Prefix;
-pub use space::disk_room;
+pub use space::disk_space;
 pub use syncer::Syncer;
 pub use writer::Writer;

@@ -17,7 +17,7 @@ pub struct DiskSpace {
     pub in_memory: bool,
 }
 
-pub fn disk_room(table: &Path) -> Result<DiskSpace, Error> {
+pub fn disk_space(table: &Path) -> Result<DiskSpace, Error> {
     let folder = disk::folder_of(table).ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
     let free = fs4::available_space(folder).map_err(Error::io("find the free space in", folder))?;
     let partial = File::open(with_suffix(table, ".partial"));

@@ -158,7 +158,7 @@ impl RuleFiles<'_> {
             Error::new(ErrorKind::AmbiguousGame, reason)
         } else {
             let reason = format!(
-                "this rule file has been edited, and no longer has the rules of the table {table}; generate a table \
+                "this rule file no longer gives the rules that the table {table} was made from; generate a table \
                  from the file, or give the old table's path in place of the name {name}"
             );
             Error::new(ErrorKind::WrongGame, reason)

@@ -8,6 +8,7 @@ use heapbase_core::domain::{Ranking, Selection};
 use heapbase_core::game::Period;
 use heapbase_core::{Outcome, Value};
 
+use super::plain::Plain;
 use crate::count::Count;
 use crate::storage::{Fault, Payload, Progress};
 
@@ -38,9 +39,10 @@ pub trait Kind: Any + Send + Sync {
 
     fn value(&self, position: &[u32]) -> Result<Value, Fault>;
 
-    /// Appends the values of at most [`GROUP`] positions, up to the first that fails.
-    fn values(&self, positions: &[&[u32]], values: &mut Vec<Value>) -> Result<(), Fault> {
-        positions.iter().try_for_each(|position| self.value(position).map(|value| values.push(value)))
+    /// The plain cells that hold the domain's values, if there are any. A table reads those without calling the
+    /// kind, since the call would add half to the time of a probe.
+    fn plain(self: Arc<Self>) -> Option<Arc<Plain>> {
+        None
     }
 
     /// Steps through the selected positions of the domain, each after all that can be reached from it.
@@ -67,9 +69,6 @@ pub trait Kind: Any + Send + Sync {
         None
     }
 }
-
-/// The most positions that [`Kind::values`] is given at once.
-pub const GROUP: usize = 64;
 
 /// A cell for each rank.
 pub trait RankedCells: Send + Sync {

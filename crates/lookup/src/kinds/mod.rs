@@ -16,8 +16,10 @@ use heapbase_core::Game;
 use heapbase_core::domain::Ranking;
 
 pub use self::diagram::Diagram;
-pub use self::kind::{Coverage, GROUP, Kind, RankedCells, Walk};
-pub use self::sums::xor_of_heaps;
+pub use self::kind::{Coverage, Kind, RankedCells, Walk};
+pub use self::plain::{Plain, Stop};
+pub use self::ranked::CellReader;
+pub use self::sums::{value_of_xor, xor_of_heaps};
 pub use self::typed::without_trailing_zeros;
 use crate::format::header::{Header, Storage};
 use crate::storage::{Fault, Payload};
@@ -29,10 +31,14 @@ pub fn open(
     ranking: Option<Ranking>,
     game: Option<Arc<dyn Game>>,
 ) -> Result<Arc<dyn Kind>, Fault> {
-    let stored: Arc<dyn Kind> = match header.storage {
-        Storage::Plain => Arc::new(plain::Plain::new(header, payload, ranking)?),
-        Storage::Blocks => Arc::new(blocks::PackedBlocks::new(header, payload, ranking)?),
-        Storage::Diagram => Arc::new(Diagram::new(header, payload, ranking)?),
-    };
-    Ok(if header.answers_sums() { Arc::new(sums::HeapSums::new(header, stored, game)) } else { stored })
+    Ok(match header.storage {
+        Storage::Plain => with_sums(Plain::new(header, payload, ranking)?, header, game),
+        Storage::Blocks => with_sums(blocks::PackedBlocks::new(header, payload, ranking)?, header, game),
+        Storage::Diagram => with_sums(Diagram::new(header, payload, ranking)?, header, game),
+    })
+}
+
+/// The `stored` values, and their sums too if the header says that they add.
+fn with_sums(stored: impl Kind, header: &Header, game: Option<Arc<dyn Game>>) -> Arc<dyn Kind> {
+    if header.answers_sums() { Arc::new(sums::HeapSums::new(header, stored, game)) } else { Arc::new(stored) }
 }

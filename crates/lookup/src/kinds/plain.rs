@@ -7,11 +7,23 @@ use heapbase_core::domain::{Ranking, Selection};
 use heapbase_core::value::read_cell;
 use heapbase_core::{Outcome, Value};
 
-use super::kind::{GROUP, Kind, RankedCells, Walk};
+use super::kind::{Kind, RankedCells, Walk};
 use super::ranked::{CellReader, Ranks};
 use crate::format::header::Header;
 use crate::format::layout::BLOCK_BYTES;
 use crate::storage::{Fault, Payload, Progress};
+
+/// How many positions of a batch are ranked before their cells are read, so that the reads overlap.
+const GROUP: usize = 64;
+
+/// Why a group of a batch ended.
+pub enum Stop<P> {
+    GroupFull,
+    /// There are no more positions.
+    End,
+    /// This position has no cell of its own.
+    NoCell(P),
+}
 
 pub struct Plain {
     ranks: Ranks,
@@ -21,6 +33,34 @@ pub struct Plain {
 impl Plain {
     pub fn new(header: &Header, payload: Payload, ranking: Option<Ranking>) -> Result<Self, Fault> {
         Ok(Self { ranks: Ranks::new(header, ranking)?, payload })
+    }
+
+    /// Appends the values of the next few positions, and says why it stopped.
+    #[inline(never)]
+    pub fn read_group<P: AsRef<[u32]>>(
+        &self,
+        positions: &mut impl Iterator<Item = P>,
+        values: &mut Vec<Value>,
+    ) -> Result<Stop<P>, Fault> {
+        let (mut places, mut cells, mut count) = ([(0, 0); GROUP], [0; GROUP], 0);
+        let stop = loop {
+            let Some(place) = places.get_mut(count) else { break Stop::GroupFull };
+            let Some(position) = positions.next() else { break Stop::End };
+            let Some(found) = self.ranks.locate(position.as_ref()) else { break Stop::NoCell(position) };
+            (*place, count) = (found, count + 1);
+        };
+        for (cell, &(rank, _)) in cells.iter_mut().zip(&places[..count]) {
+            *cell = self.unchecked_cell(rank);
+        }
+        let damage = places[..count]
+            .iter()
+            .enumerate()
+            .find_map(|(at, &(rank, _))| Some((at, self.admit(rank).err()?)));
+        let (sound, encoding) = (damage.map_or(count, |(at, _)| at), self.ranks.encoding);
+        values.extend(
+            cells.iter().zip(&places[..sound]).map(|(&cell, &(_, total))| encoding.decode(cell, total)),
+        );
+        damage.map_or(Ok(stop), |(_, fault)| Err(fault))
     }
 
     /// The cell at `rank`, which counts for nothing until its block is admitted.
@@ -55,26 +95,13 @@ impl Kind for Plain {
         self.ranks.locate(position).is_some()
     }
 
+    #[inline(always)]
     fn value(&self, position: &[u32]) -> Result<Value, Fault> {
         self.value_by_rank(position)
     }
 
-    /// All the positions are ranked before any cell is read, so that the reads overlap.
-    fn values(&self, positions: &[&[u32]], values: &mut Vec<Value>) -> Result<(), Fault> {
-        let (mut places, mut cells, mut count) = ([(0, 0); GROUP], [0; GROUP], 0);
-        for (place, position) in places.iter_mut().zip(positions) {
-            let Some(found) = self.ranks.locate(position) else { break };
-            (*place, count) = (found, count + 1);
-        }
-        for (cell, &(rank, _)) in cells.iter_mut().zip(&places[..count]) {
-            *cell = self.unchecked_cell(rank);
-        }
-        let encoding = self.ranks.encoding;
-        for (&cell, &(rank, total)) in cells.iter().zip(&places[..count]) {
-            self.admit(rank)?;
-            values.push(encoding.decode(cell, total));
-        }
-        if count < positions.len() { Err(Fault::Outside) } else { Ok(()) }
+    fn plain(self: Arc<Self>) -> Option<Arc<Plain>> {
+        Some(self)
     }
 
     fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {

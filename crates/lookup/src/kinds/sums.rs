@@ -10,32 +10,43 @@ use heapbase_core::game::Period;
 use heapbase_core::{Game, Metric, Outcome, Value};
 
 use super::kind::{Coverage, Kind, RankedCells, Walk};
+use super::plain::Plain;
 use crate::count::Count;
 use crate::format::header::Header;
 use crate::storage::{Fault, Payload, Progress};
 
 /// The xor of the heaps' values. `solved` gives the value of a heap, once a proved `period` has reduced it.
+#[inline]
 pub fn xor_of_heaps<E>(
     heaps: &[u32],
     period: Option<Period>,
     solved: impl Fn(u32) -> Result<u32, E>,
-) -> Result<Value, E> {
+) -> Result<u32, E> {
     let reduced = |heap| period.map_or(heap, |period| period.reduce(heap));
-    let sum = heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ solved(reduced(heap))?))?;
-    Ok(Value::new(if sum == 0 { Outcome::Loss } else { Outcome::Win }, Metric::Grundy, sum))
+    heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ solved(reduced(heap))?))
 }
 
-pub struct HeapSums {
-    single_heaps: Arc<dyn Kind>,
+/// The value of a position whose heaps have this xor.
+pub fn value_of_xor(xor: u32) -> Value {
+    Value::new(if xor == 0 { Outcome::Loss } else { Outcome::Win }, Metric::Grundy, xor)
+}
+
+pub struct HeapSums<K> {
+    single_heaps: Arc<K>,
     height: u32,
     /// The rules, without which no period is proved.
     game: Option<Arc<dyn Game>>,
     period: OnceLock<Result<Option<Period>, Fault>>,
 }
 
-impl HeapSums {
-    pub fn new(header: &Header, single_heaps: Arc<dyn Kind>, game: Option<Arc<dyn Game>>) -> Self {
-        Self { single_heaps, height: header.bounds().height(), game, period: OnceLock::new() }
+impl<K: Kind> HeapSums<K> {
+    pub fn new(header: &Header, single_heaps: K, game: Option<Arc<dyn Game>>) -> Self {
+        Self {
+            single_heaps: Arc::new(single_heaps),
+            height: header.bounds().height(),
+            game,
+            period: OnceLock::new(),
+        }
     }
 
     fn stored(&self, heap: u32) -> Result<u32, Fault> {
@@ -60,7 +71,7 @@ impl HeapSums {
     }
 }
 
-impl Kind for HeapSums {
+impl<K: Kind> Kind for HeapSums<K> {
     fn in_words(&self) -> String {
         self.single_heaps.in_words()
     }
@@ -79,7 +90,11 @@ impl Kind for HeapSums {
     }
 
     fn value(&self, position: &[u32]) -> Result<Value, Fault> {
-        xor_of_heaps(position, self.period_for(position)?, |heap| self.stored(heap))
+        xor_of_heaps(position, self.period_for(position)?, |heap| self.stored(heap)).map(value_of_xor)
+    }
+
+    fn plain(self: Arc<Self>) -> Option<Arc<Plain>> {
+        self.single_heaps.clone().plain()
     }
 
     fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {

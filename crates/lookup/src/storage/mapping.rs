@@ -4,22 +4,73 @@
 
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memmap2::Mmap;
 
 use super::stamp::FileStamp;
 
+/// The bytes of a whole table, reached in one step whoever owns them.
+pub struct Bytes {
+    view: *const [u8],
+    owner: Owner,
+}
+
+enum Owner {
+    File(Arc<Mapping>),
+    Memory(Cow<'static, [u8]>),
+}
+
+// SAFETY: `view` is only a shared reference to the bytes of `owner`, which is `Send` and `Sync`.
+unsafe impl Send for Bytes {}
+// SAFETY: likewise.
+unsafe impl Sync for Bytes {}
+
+impl Bytes {
+    pub fn mapped(mapping: Arc<Mapping>) -> Self {
+        Self::owned_by(Owner::File(mapping))
+    }
+
+    pub fn in_memory(bytes: Cow<'static, [u8]>) -> Self {
+        Self::owned_by(Owner::Memory(bytes))
+    }
+
+    fn owned_by(owner: Owner) -> Self {
+        let view: *const [u8] = match &owner {
+            Owner::File(mapping) => mapping.bytes(),
+            Owner::Memory(bytes) => &**bytes,
+        };
+        Self { view, owner }
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> &[u8] {
+        // SAFETY: the bytes lie outside `self`, so they do not move with it. `owner` keeps them alive, and is
+        // never changed.
+        unsafe { &*self.view }
+    }
+
+    pub fn mapping(&self) -> Option<&Mapping> {
+        match &self.owner {
+            Owner::File(mapping) => Some(mapping),
+            Owner::Memory(_) => None,
+        }
+    }
+}
+
+/// A mapped file.
 pub struct Mapping {
     map: Mmap,
     /// The file's path, whatever the working directory becomes.
     path: PathBuf,
     stamp: FileStamp,
-    /// Where the watched bytes start, and what they were. The offset is a multiple of 4.
-    watched: Option<(usize, [u32; 2])>,
+    /// Where the watched bytes start, and what they were.
+    watched: Option<(usize, u32)>,
     rewritten: AtomicBool,
 }
 
@@ -50,23 +101,23 @@ impl Mapping {
 
     /// Has [`Mapping::header_changed`] watch the four bytes at `offset`: the checksum of the header.
     pub fn watch(&mut self, offset: usize) {
-        let start = offset - offset % 4;
-        let word = |bytes: &[u8], i: usize| u32::from_ne_bytes(bytes.as_chunks().0[i]);
-        self.watched = self.map.get(start..start + 8).map(|bytes| (start, [word(bytes, 0), word(bytes, 1)]));
+        let bytes = self.map.get(offset..).and_then(<[u8]>::first_chunk);
+        self.watched = bytes.map(|&bytes| (offset, u32::from_ne_bytes(bytes)));
     }
 
     /// Whether the watched bytes have changed, or a rewrite was noticed earlier. It makes no system call.
     #[inline(always)]
     pub fn header_changed(&self) -> bool {
+        #[repr(C, packed)]
+        struct Unaligned(u32);
+
         self.rewritten.load(Relaxed)
-            || self.watched.is_some_and(|(start, [first, second])| {
-                // SAFETY: `watch` found these eight bytes within the mapping, which starts at a page, and `start`
-                // is a multiple of 4. The reads are volatile, since they look for another program's write.
-                let now = unsafe {
-                    let words = self.map.as_ptr().add(start).cast::<u32>();
-                    [words.read_volatile(), words.add(1).read_volatile()]
-                };
-                (now[0] ^ first) | (now[1] ^ second) != 0 && self.note_rewrite()
+            || self.watched.is_some_and(|(offset, expected)| {
+                // SAFETY: `watch` found these four bytes within the mapping, and the type needs no alignment. The
+                // read is volatile, since it looks for another program's write.
+                let Unaligned(now) =
+                    unsafe { self.map.as_ptr().add(offset).cast::<Unaligned>().read_volatile() };
+                now != expected && self.note_rewrite()
             })
     }
 

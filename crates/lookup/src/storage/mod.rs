@@ -6,6 +6,6 @@ mod payload;
 mod stamp;
 
 pub use fault::{Fault, Progress, ensure_memory, filled, report};
-pub use mapping::Mapping;
-pub use payload::{Bytes, Payload};
+pub use mapping::{Bytes, Mapping};
+pub use payload::Payload;
 pub use stamp::FileStamp;

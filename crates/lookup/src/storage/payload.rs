@@ -1,11 +1,10 @@
 //! A table's *payload*: the blocks between its header and its checksums, each checked on first use.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::fault::{Fault, Progress, report};
-use super::mapping::Mapping;
+use super::mapping::Bytes;
 use crate::format::layout::{BLOCK_BYTES, Layout};
 
 /// A scan asks for the file in stretches of this many blocks, this many blocks ahead.
@@ -13,24 +12,6 @@ const STRETCH_BLOCKS: u64 = 512;
 const AHEAD_BLOCKS: u64 = 4096;
 /// A check reports its progress after this many blocks.
 const REPORT_BLOCKS: u64 = 1 << 15;
-
-/// The bytes of a whole table.
-pub enum Bytes {
-    Mapped(Arc<Mapping>),
-    Static(&'static [u8]),
-    Owned(Vec<u8>),
-}
-
-impl Bytes {
-    #[inline(always)]
-    pub fn get(&self) -> &[u8] {
-        match self {
-            Self::Mapped(mapping) => mapping.bytes(),
-            Self::Static(bytes) => bytes,
-            Self::Owned(bytes) => bytes,
-        }
-    }
-}
 
 /// The payload of a file whose length matches its layout.
 pub struct Payload {
@@ -99,7 +80,7 @@ impl Payload {
     }
 
     fn read_ahead(&self, blocks: Range<u64>) {
-        if let Bytes::Mapped(mapping) = &self.bytes {
+        if let Some(mapping) = self.bytes.mapping() {
             let count = (blocks.end - blocks.start) as usize;
             mapping.read_ahead(self.layout.block_offset(blocks.start) as usize, count * BLOCK_BYTES);
             mapping.read_ahead(self.layout.checksum_offset(blocks.start) as usize, count * 4);

@@ -70,20 +70,14 @@ impl Table {
     ///
     /// Fails with [`ErrorKind::TooManyMoves`] past 2,000,000 moves, or 32,000,000 piles in them.
     pub fn moves(&self, position: &[u32]) -> Result<Vec<Move>, Error> {
-        self.check_unchanged()?;
         self.probe(position)?;
         list_permuted(self.game()?, position, &self.permutation(position), self.path(), |child| {
-            self.probe(child)
+            self.value(child)
         })
     }
 
     /// The first of [`Table::moves`], without listing the rest; `None` if there is no move.
     pub fn best_move(&self, position: &[u32]) -> Result<Option<Move>, Error> {
-        self.check_unchanged()?;
-        self.find_best_move(position)
-    }
-
-    fn find_best_move(&self, position: &[u32]) -> Result<Option<Move>, Error> {
         self.probe(position)?;
         match self.kind.coverage() {
             Coverage::Domain => self.best_of_all_moves(self.game()?, position),
@@ -103,7 +97,7 @@ impl Table {
         each_child(game, &permutation, self.path(), |child| {
             // With no piles yet, the candidate sorts before every move that it ties with.
             let mut candidate =
-                Move::leaving(counters.saturating_sub(total(child)), Vec::new(), self.probe(child)?);
+                Move::leaving(counters.saturating_sub(total(child)), Vec::new(), self.value(child)?);
             if best.as_ref().is_none_or(|best| candidate.merit() <= best.merit()) {
                 permutation.to_typed_order(child, &mut candidate.to);
                 if best.as_ref().is_none_or(|best| candidate.merit() < best.merit()) {
@@ -131,7 +125,7 @@ impl Table {
     ) -> Result<Vec<Move>, Error> {
         self.check_unchanged()?;
         let mut line: Vec<Move> = Vec::new();
-        while let Some(best) = self.find_best_move(line.last().map_or(position, Move::to))? {
+        while let Some(best) = self.best_move(line.last().map_or(position, Move::to))? {
             // Splits make the positions longer.
             let most = most_moves(position).min(most_moves(best.to()));
             if line.len() >= most {

@@ -16,7 +16,7 @@ use crate::error::{Error, ErrorKind};
 use crate::faults::{damaged, unreadable};
 use crate::format::header::Header;
 use crate::format::record::Unreadable;
-use crate::kinds::{self, Kind};
+use crate::kinds::{self, Kind, Plain};
 use crate::storage::{Bytes, Fault, Mapping, Payload, ensure_memory};
 
 /// The value of every position of one game, up to some size.
@@ -28,6 +28,8 @@ pub struct Table {
     /// The file, unless the table was read from bytes.
     pub(super) mapping: Option<Arc<Mapping>>,
     pub(super) kind: Arc<dyn Kind>,
+    /// The kind's plain cells, which are read without calling it.
+    pub(super) plain: Option<Arc<Plain>>,
     pub(super) game: Option<Arc<dyn Game>>,
     pub(super) rules: Option<Rules>,
 }
@@ -49,16 +51,13 @@ impl Table {
         let header = read_header(mapping.bytes(), Some(path))?;
         mapping.watch(header.checksum_offset());
         let mapping = Arc::new(mapping);
-        Ok(Self { mapping: Some(mapping.clone()), ..Self::new(header, Bytes::Mapped(mapping), Some(path))? })
+        Ok(Self { mapping: Some(mapping.clone()), ..Self::new(header, Bytes::mapped(mapping), Some(path))? })
     }
 
     /// Reads a table from its bytes, at any alignment and without copying them: a `Vec<u8>`, or
     /// `include_bytes!("table.hbt")`.
     pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, Error> {
-        let bytes = match bytes.into() {
-            Cow::Borrowed(bytes) => Bytes::Static(bytes),
-            Cow::Owned(bytes) => Bytes::Owned(bytes),
-        };
+        let bytes = Bytes::in_memory(bytes.into());
         Self::new(read_header(bytes.get(), None)?, bytes, None)
     }
 
@@ -80,7 +79,8 @@ impl Table {
         let game = built_in.or_else(|| Some(Arc::new(rules.clone()?)));
         let payload = Payload::new(bytes, header.layout).map_err(failed)?;
         let kind = kinds::open(&header, payload, ranking, game.clone()).map_err(failed)?;
-        Ok(Self { info: Info::new(header), path: path.map(Path::to_owned), mapping: None, kind, game, rules })
+        let (plain, path) = (kind.clone().plain(), path.map(Path::to_owned));
+        Ok(Self { info: Info::new(header), path, mapping: None, kind, plain, game, rules })
     }
 
     /// What the table is of.

@@ -127,6 +127,7 @@ impl<T: Borrow<Table>> Positions<T> {
     }
 
     /// Like `next`, but lends the position in place of allocating it.
+    #[inline]
     pub fn next_borrowed(&mut self) -> Option<Result<(&[u32], Value), Error>> {
         if self.failed {
             return None;

@@ -6,7 +6,7 @@ use super::open::Table;
 use crate::advice::TableRequest;
 use crate::error::{Error, ErrorKind};
 use crate::faults::{abridged, illegal};
-use crate::kinds::GROUP;
+use crate::kinds::{CellReader, Stop};
 use crate::storage::Fault;
 
 impl Table {
@@ -29,6 +29,19 @@ impl Table {
         if self.header_changed() {
             return Err(self.error(Fault::Changed));
         }
+        self.value(position)
+    }
+
+    /// [`Table::probe`], for a caller that has looked at the header.
+    #[inline(always)]
+    pub(super) fn value(&self, position: &[u32]) -> Result<Value, Error> {
+        let found = self.plain.as_ref().and_then(|plain| Some((plain, plain.ranks().locate(position)?)));
+        let Some((plain, (rank, total))) = found else { return self.value_from_kind(position) };
+        Ok(plain.ranks().encoding.decode(plain.cell(rank).map_err(|fault| self.error(fault))?, total))
+    }
+
+    #[inline(never)]
+    fn value_from_kind(&self, position: &[u32]) -> Result<Value, Error> {
         self.kind.value(position).map_err(|fault| self.error_at(fault, position))
     }
 
@@ -56,22 +69,18 @@ impl Table {
         values: &mut Vec<Value>,
     ) -> Result<(), Error> {
         values.reserve(positions.size_hint().0.min(1 << 24));
-        let mut group = Vec::with_capacity(GROUP);
-        loop {
-            group.clear();
-            group.extend(positions.by_ref().take(GROUP));
-            let mut piles: [&[u32]; GROUP] = [&[]; GROUP];
-            piles.iter_mut().zip(&group).for_each(|(piles, position)| *piles = position.as_ref());
-            if self.header_changed() {
-                return Err(self.error(Fault::Changed));
-            }
-            let before = values.len();
-            let probed = self.kind.values(&piles[..group.len()], values);
-            probed.map_err(|fault| self.error_at(fault, piles[values.len() - before]))?;
-            if group.len() < GROUP {
-                return Ok(());
+        let Some(plain) = &self.plain else {
+            return positions
+                .try_for_each(|position| self.probe(position.as_ref()).map(|value| values.push(value)));
+        };
+        while !self.header_changed() {
+            match plain.read_group(&mut positions, values).map_err(|fault| self.error(fault))? {
+                Stop::NoCell(position) => values.push(self.value_from_kind(position.as_ref())?),
+                Stop::End => return Ok(()),
+                Stop::GroupFull => {}
             }
         }
+        Err(self.error(Fault::Changed))
     }
 
     /// Why the table gave no value for `position`.

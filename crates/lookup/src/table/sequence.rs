@@ -71,7 +71,8 @@ impl Table {
         Ok(Sums { solved: |heap| self.value_of_heap(heap), period: self.period_for(position) })
     }
 
+    #[inline]
     fn value_of_heap(&self, heap: u32) -> Result<u32, Error> {
-        Ok(self.probe(&[heap])?.amount().unwrap_or(0) as u32)
+        Ok(self.value(&[heap][..usize::from(heap > 0)])?.amount().unwrap_or(0) as u32)
     }
 }

@@ -9,7 +9,7 @@ use heapbase_core::{Game, Value};
 
 use super::moves::Move;
 use crate::error::{Error, ErrorKind};
-use crate::kinds::xor_of_heaps;
+use crate::kinds::{value_of_xor, xor_of_heaps};
 
 /// The values of a game's single heaps.
 pub struct Sums<F> {
@@ -31,7 +31,7 @@ struct Cut {
 impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
     /// The xor of the heaps' values.
     pub fn value(&self, position: &[u32]) -> Result<Value, Error> {
-        xor_of_heaps(position, self.period, &self.solved)
+        self.sum(position).map(value_of_xor)
     }
 
     /// The best `most` winning moves, and whether they are all. A period makes this quick for any heap.
@@ -70,7 +70,7 @@ impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
     }
 
     fn sum(&self, heaps: &[u32]) -> Result<u32, Error> {
-        Ok(self.value(heaps)?.amount().unwrap_or(0) as u32)
+        xor_of_heaps(heaps, self.period, &self.solved)
     }
 
     fn make(&self, position: &[u32], cut: &Cut) -> Result<Move, Error> {

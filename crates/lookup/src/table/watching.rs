@@ -16,7 +16,8 @@ impl Table {
     /// Fails with [`ErrorKind::Changed`](crate::ErrorKind::Changed) if the open file has been cut or written to, as
     /// by `cp`. So does every later call that reads the table. A file that was only replaced or removed still answers.
     ///
-    /// It takes one system call, and is safe after a cut. Every call that reads more than one value starts with it.
+    /// It takes one system call, and is safe after a cut. A batch, a line of play, an iteration, a count and a check
+    /// start with it. The value and the moves of one position look only at the header.
     pub fn check_unchanged(&self) -> Result<(), Error> {
         let rewritten = self.mapping.as_ref().is_some_and(|mapping| mapping.was_rewritten());
         if rewritten { Err(self.error(Fault::Changed)) } else { Ok(()) }

@@ -31,15 +31,15 @@ impl Args {
 
     /// The same on every member of a team, of which only the first prints. A dry run is for `planned`
     /// members, if that is given.
-    pub fn run_among(self, team: &Team, dir: Option<PathBuf>, planned: Option<usize>) -> Status {
+    pub fn run_distributed(self, team: &Team, dir: Option<PathBuf>, planned: Option<usize>) -> Status {
         let (started, mut out) = (Instant::now(), output::stdout());
         let dir = &dir.unwrap_or_else(Folder::default_path);
         team.same(&[self.dry_run.into()], "other flags")?;
         let game = team.agree(game_named(&self.game));
         game.iter().filter(|_| team.leads()).for_each(|game| self.advise(&**game));
         if self.dry_run {
-            let plan =
-                game.and_then(|game| team.agree(self.request(&*game, dir))?.estimate_among(team, planned));
+            let plan = game
+                .and_then(|game| team.agree(self.request(&*game, dir))?.estimate_distributed(team, planned));
             let (estimate, ranks) = match plan {
                 _ if !team.leads() => return Ok(0),
                 Ok(TeamEstimate { estimate, members, fewest, alone }) => {

@@ -29,7 +29,7 @@ pub struct TeamEstimate {
 #[doc(hidden)]
 impl Generator<'_> {
     /// For so many members like this one, or else for the team as it is. Collective.
-    pub fn estimate_among(&self, team: &Team, members: Option<usize>) -> Result<TeamEstimate, Error> {
+    pub fn estimate_distributed(&self, team: &Team, members: Option<usize>) -> Result<TeamEstimate, Error> {
         let (request, resources, _) = self.handshake(team)?;
         let resources = members.map_or(resources, |members| request.like_this(members, resources.memory));
         let plan = Plan::new(&request).map_err(|_| ONE_MACHINE);
