@@ -116,7 +116,6 @@ impl Source {
     /// The tables to choose from, in order of preference. There is at least one; if there would
     /// be none, the error says how to generate one, with the positions `wanted` if those are known.
     pub fn tables(&self, wanted: Option<Selection>) -> Result<Vec<&Table>> {
-        self.check_unchanged()?;
         let (folder, query) = match self {
             Self::File(table) => return Ok(vec![table]),
             Self::Game(folder, query) => (folder, query),
