@@ -77,13 +77,15 @@ fn a_dry_run_writes_nothing_and_never_fails() {
     assert!(small["memory"].is_u64() && small["seconds"].is_f64() && small["method"].is_string(), "{small}");
     for (request, reason) in [
         ("waldo --piles 24 --height 24", "disk space"),
-        ("nim --piles 6 --height 63 --memory 1kB", "of working memory, and 1.0 kB is available"),
+        ("nim --piles 6 --height 63 --memory 100kB", "of working memory, and 100.0 kB is available"),
         ("wythoff --piles 3 --height 3", "at most 2 piles"),
         ("waldo --from 1 2", "rises"),
     ] {
         assert!(plan(request)["refused"].as_str().unwrap().contains(reason), "{request}");
         desk.run(&format!("generate {request}")).fails(1, reason);
     }
+    // With no room for lines, a slower kernel serves.
+    assert_eq!(plan("nim --piles 6 --height 63 --memory 2MB")["method"], "runs");
     let huge = desk.run("generate waldo --piles 40 --height 40 --dry-run --json").ok().out;
     assert!(huge.contains(r#""positions":107507208733336176461620,"bytes":null"#), "{huge}");
     assert!(desk.run("generate nim --from 3 --dry-run").ok().out.contains("about 0.0"));
@@ -223,8 +225,8 @@ fn what_cannot_fit_is_refused_with_both_sizes_under_a_memory_cap() {
             .fails(1, message)
             .fails(1, "is available");
     }
-    let capped = desk.shell("ulimit -v 200000; heapbase generate nim --piles 65 --height 6 --threads 1");
-    capped.fails(1, "of address space (ulimit -v), and 204.8 MB is available");
+    let lines = desk.shell("ulimit -v 200000; heapbase generate nim --piles 65 --height 6 --threads 1");
+    lines.fails(1, "of address space (ulimit -v), and 204.8 MB is available");
     assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
 }
 

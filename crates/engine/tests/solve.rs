@@ -146,3 +146,41 @@ fn progress_is_told_and_can_stop_the_work() {
         assert!(matches!(stopped, Err(Error::Interrupted)), "{name}");
     }
 }
+
+#[test]
+fn no_more_is_solved_than_lies_under_the_position() {
+    let solved = |text: &str, position: &[u32]| {
+        let mut most = 0;
+        let solution = Question::new(&Rules::parse("mine", text).unwrap(), position).solve_with(|event| {
+            if let Event::Progress { positions, .. } = event {
+                most = positions;
+            }
+            ControlFlow::Continue(())
+        });
+        (solution.unwrap().value().grundy().unwrap(), most)
+    };
+    let circular = "piles: ring\na, b -> a - j, b - k for j in 0..a for k in 0..b";
+    let steps = "piles: line\na, b -> a - k, b + k\na -> a - k if index = length";
+    let ending = |piles: &[u32]| [&vec![0; 30 - piles.len()], piles].concat();
+    assert_eq!(solved(circular, &[0; 30]), (0, 1));
+    assert_eq!(solved(circular, &ending(&[2, 0, 1])), (3, 6));
+    assert_eq!(solved(steps, &[0; 30]), (0, 1));
+    assert_eq!(solved(steps, &ending(&[50])), (50, 51));
+    assert_eq!(solved(steps, &ending(&[1, 40])).1, 42 + 41);
+}
+
+#[test]
+fn a_refusal_speaks_first_of_the_position_asked_about() {
+    let refusal = |text, position: &[u32]| {
+        Question::new(&Rules::parse("mine", text).unwrap(), position).solve().unwrap_err()
+    };
+    let start = |error: Error| match error {
+        Error::BrokenRules { position, .. } => position,
+        other => panic!("{other}"),
+    };
+    assert_eq!(start(refusal("a, b -> a + b", &[3, 4])), [4, 3]);
+    assert_eq!(start(refusal("a, b -> a + b", &[3000, 4000])), [4000, 3000]);
+    assert_eq!(start(refusal("a -> a - 1\na, b -> a + b if a = b", &[5, 4])), [4, 4]);
+    let elsewhere = refusal("a, b -> a + b", &[3]).to_string();
+    assert!(elsewhere.contains("has other positions too"), "{elsewhere}");
+}

@@ -19,7 +19,7 @@ use crate::store::read_at;
 const PARTS: u32 = 100;
 const LEAST_POSITIONS: u64 = 16;
 const MOST_POSITIONS: u64 = 100_000;
-/// A position is tried only if its moves can be read in the audit's time, or are this few.
+/// A position is tried only if its moves can be read in the audit's remaining time, or are this few.
 const FEW_MOVES: u64 = 256;
 const MOVE_TIME: Duration = Duration::from_micros(1);
 
@@ -28,9 +28,10 @@ pub fn audit(plan: &Plan, game: &dyn Game, path: &Path, spent: Duration) -> Resu
     // A file that is opened anew shows what other machines wrote.
     let cells = Cells { plan, file: File::open(path).map_err(Error::io("read", path))? };
     let (started, budget, positions) = (Instant::now(), spent / PARTS, plan.positions());
-    let most_moves = FEW_MOVES.max(budget.div_duration_f64(MOVE_TIME) as u64);
     let in_time = |&i: &u64| i < LEAST_POSITIONS || started.elapsed() < budget;
     for i in (0..MOST_POSITIONS.min(positions)).take_while(in_time) {
+        let most_moves =
+            FEW_MOVES.max(budget.saturating_sub(started.elapsed()).div_duration_f64(MOVE_TIME) as u64);
         // The last position comes first, since it rests on the most.
         let mut rank = if i == 0 { positions - 1 } else { mix(i) % positions };
         while rank > 0 && game.most_moves(plan.index.cursor(rank).position()) > Some(most_moves) {

@@ -1,7 +1,5 @@
-//! Solves a table front to back, a stage at a time. While one stage is solved, the one before is
-//! checksummed and written, and those before that are synced.
-
-#![allow(unsafe_code)]
+//! Solves a table front to back, a stage at a time. While one stage is solved, the stage before is
+//! checksummed and written, and the stages before that are synced.
 
 use std::fs::File;
 use std::ops::Range;
@@ -60,8 +58,7 @@ impl Run<'_, '_> {
         let mut start = self.kernel.replay_start(solved);
         while start < solved {
             let end = solved.min(start + longest).min(self.kernel.stage_limit(start));
-            // SAFETY: nothing is written while the writer is borrowed like this.
-            let finished = unsafe { self.prefix.bytes(writer.written_bytes()) };
+            let finished = self.prefix.all(writer);
             self.pool.install(|| self.kernel.replay(finished, start..end));
             observer.tell(Event::Checking)?;
             start = end;
@@ -81,16 +78,15 @@ impl Run<'_, '_> {
             let start = unwritten.end;
             let unit = self.kernel.unit(start..positions.min(stage_end(self.plan, start, length)));
             let stage = unit.ranks.clone();
-            // A byte that holds some finished one-bit cells is written again with the rest, so it
-            // may be read only while nothing is being written.
-            let mut readable = unwritten.start * bits / 8;
-            if unwritten.is_empty() || unit.reach() * bits > readable * 8 {
-                self.pool.install(|| writer.append(unwritten.clone(), writing.bytes()))?;
-                (unwritten.start, readable) = (start, writer.written_bytes());
-            }
-            // SAFETY: all that is written while this is in use is `unwritten`, which is empty or starts
-            // at byte `readable`.
-            let finished = unsafe { self.prefix.bytes(readable) };
+            // The stage before is written beside this stage, unless this stage reads the earlier stage's cells.
+            let (finished, appender) =
+                if unwritten.is_empty() || unit.read_limit() * bits > writer.settled_bytes() * 8 {
+                    self.pool.install(|| writer.append(unwritten.clone(), writing.bytes()))?;
+                    unwritten.start = start;
+                    (self.prefix.all(writer), None)
+                } else {
+                    (self.prefix.settled(writer), Some(&mut *writer))
+                };
             if self.pool.install(|| self.kernel.prepare(finished, start)) {
                 result = observer.tell(Event::Progress { solved: start, positions });
                 continue;
@@ -101,7 +97,9 @@ impl Run<'_, '_> {
             let (mut written, mut solved) = (Ok(()), Ok(()));
             // What cannot be split comes first, so that the threads finish together.
             self.pool.scope_fifo(|scope| {
-                scope.spawn_fifo(|_| written = writer.append(unwritten.clone(), writing.bytes()));
+                if let Some(writer) = appender {
+                    scope.spawn_fifo(|_| written = writer.append(unwritten.clone(), writing.bytes()));
+                }
                 for page in cache::pages(offset(stage.start)..offset(stage.end)) {
                     scope.spawn_fifo(move |_| cache::make_room(file, page));
                 }

@@ -8,7 +8,7 @@
 use heapbase_lookup::internal::Layout;
 use memmap2::{MmapOptions, MmapRaw};
 
-use super::Partial;
+use super::{Partial, Writer};
 use crate::Error;
 
 /// A mapping of the unfinished file.
@@ -28,12 +28,24 @@ impl Prefix {
         Ok(Self { map, offset: layout.cells_offset })
     }
 
+    /// All the cells that `writer` has written. Nothing more is written while they are in use.
+    pub fn all<'a>(&'a self, writer: &'a Writer) -> &'a [u8] {
+        // SAFETY: writing needs the writer, which stays borrowed.
+        unsafe { self.bytes(writer.written_bytes()) }
+    }
+
+    /// The cells that `writer` will never write again.
+    pub fn settled(&self, writer: &Writer) -> &[u8] {
+        // SAFETY: a writer only appends, and writes again no byte but a last byte that is not full.
+        unsafe { self.bytes(writer.settled_bytes()) }
+    }
+
     /// The first `length` bytes of cells.
     ///
     /// # Safety
     ///
-    /// They must not be written while the slice is in use.
-    pub unsafe fn bytes(&self, length: u64) -> &[u8] {
+    /// Those bytes must not be written while the slice is in use.
+    unsafe fn bytes(&self, length: u64) -> &[u8] {
         let map = &self.map;
         assert!(self.offset + length <= map.len() as u64);
         // SAFETY: the range is within the mapping, which lives as long as `self`. The owner file keeps

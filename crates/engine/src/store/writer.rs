@@ -44,6 +44,11 @@ impl<'a> Writer<'a> {
         (self.checksums.mark.solved * self.bits()).div_ceil(8)
     }
 
+    /// The same, without a last byte that has room for more one-bit cells.
+    pub fn settled_bytes(&self) -> u64 {
+        self.checksums.mark.solved * self.bits() / 8
+    }
+
     fn bits(&self) -> u64 {
         self.plan.header.encoding.bits.into()
     }

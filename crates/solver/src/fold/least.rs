@@ -68,6 +68,12 @@ impl<T: Word> Least<T> {
         self.halved.is_none()
     }
 
+    /// The same fold, if each cell is its own key. The compiler can then leave out the tests for that.
+    #[inline(always)]
+    pub fn unhalved(self) -> Option<Self> {
+        self.keys_are_cells().then_some(Self { halved: None, ..self })
+    }
+
     #[inline(always)]
     pub fn key(self, cell: T) -> T {
         let Some(lost) = self.halved else { return cell };

@@ -102,6 +102,30 @@ pub trait Fold: Copy + Send + Sync + 'static {
         merge(summaries, others, Self::join);
     }
 
+    /// Joins two vectors of summaries that have one part each.
+    #[inline(always)]
+    fn join_lanes<const N: usize>(mut a: [Self::Part; N], b: [Self::Part; N]) -> [Self::Part; N] {
+        for lane in 0..N {
+            a[lane] = Self::join(a[lane], b[lane]);
+        }
+        a
+    }
+
+    /// The cells of a vector of such summaries, for positions of one total; and the summary of each of those cells.
+    #[inline(always)]
+    fn conclude_lanes<const N: usize>(
+        self,
+        summaries: [Self::Part; N],
+        total: u32,
+    ) -> ([Self::Cell; N], [Self::Part; N]) {
+        let (mut cells, mut own) = ([Self::Cell::ZERO; N], summaries);
+        for lane in 0..N {
+            cells[lane] = self.conclude(&[summaries[lane]], total);
+            own[lane] = self.of(cells[lane]).1;
+        }
+        (cells, own)
+    }
+
     /// Concludes a row of positions that have a move, and whose totals rise by one from `total`. If the row lies on
     /// a `line`, each position has the positions before it as children too, and the line's summary takes them in.
     ///

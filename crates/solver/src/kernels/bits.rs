@@ -201,6 +201,10 @@ impl Marks {
         across(pair[0], pair[1], start as u64)
     }
 
+    pub fn words(&self) -> &[u64] {
+        &self.0
+    }
+
     /// Sets the bits of `word`, counted from `start`.
     #[inline(always)]
     pub fn set_word(&mut self, start: usize, word: u64) {

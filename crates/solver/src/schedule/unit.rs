@@ -18,7 +18,7 @@ impl Unit {
     }
 
     /// How many of the table's first cells hold all that the unit reads.
-    pub fn reach(&self) -> u64 {
+    pub fn read_limit(&self) -> u64 {
         self.reads.iter().map(|read| read.end).max().unwrap_or(0)
     }
 }

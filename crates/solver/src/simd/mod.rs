@@ -1,8 +1,8 @@
 //! Vector code, chosen at run time.
 //!
 //! A kernel's loops are written once, in a closure. `Vectors::run` inlines the closure into a function that is
-//! compiled for the chosen instructions, where plain loops become vector loops. Only a transpose is written out
-//! for each set of instructions.
+//! compiled for the chosen instructions, where plain loops become vector loops. Only a gather and a transpose
+//! are written out for each set of instructions.
 
 mod shared;
 mod word;
@@ -48,6 +48,13 @@ impl Vectors {
         }
         work(Lanes::Portable)
     }
+
+    /// The same for work on cells of the type `T`. Few tables have 32-bit cells, and writing those tables takes
+    /// longer than solving them, so their work is compiled only once.
+    #[inline(always)]
+    pub(crate) fn run_on<T, R>(self, work: impl FnOnce(Lanes) -> R) -> R {
+        if const { size_of::<T>() < 4 } { self.run(work) } else { work(Lanes::Portable) }
+    }
 }
 
 impl fmt::Display for Vectors {
@@ -80,6 +87,20 @@ pub(crate) enum Lanes {
 }
 
 impl Lanes {
+    /// The `items` that have these `numbers`.
+    #[inline(always)]
+    pub fn gather<T: bytemuck::Pod>(self, items: &[T; 1 << 16], numbers: &[u16; 8]) -> [T; 8] {
+        #[cfg(target_arch = "x86_64")]
+        if let (Self::Avx2(avx2), 2) = (self, size_of::<T>()) {
+            return bytemuck::cast(avx2.gather(bytemuck::cast_ref(items), numbers));
+        }
+        let mut gathered = [items[0]; 8];
+        for lane in 0..8 {
+            gathered[lane] = items[usize::from(numbers[lane])];
+        }
+        gathered
+    }
+
     /// Transposes each square: interleaves the first four rows with the last four, three times over.
     #[inline(always)]
     pub fn transposed<T: Word>(self, mut rows: Squares<T>) -> Squares<T> {

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::{__m256i, _mm256_unpackhi_epi16, _mm256_unpacklo_epi16};
+use std::arch::x86_64::{__m128i, __m256i, _mm_setr_epi16, _mm256_unpackhi_epi16, _mm256_unpacklo_epi16};
 
 use super::Lanes;
 
@@ -25,6 +25,14 @@ impl Avx2 {
         }
         // SAFETY: `self` shows that these features were detected.
         unsafe { compiled(work) }
+    }
+
+    /// Loads each item straight into its lane. On Zen 3 that is quicker than the instruction for gathering.
+    #[inline(always)]
+    pub fn gather(self, items: &[i16; 1 << 16], numbers: &[u16; 8]) -> __m128i {
+        let item = |lane: usize| items[usize::from(numbers[lane])];
+        // SAFETY: every processor of the target has SSE2.
+        unsafe { _mm_setr_epi16(item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7)) }
     }
 
     /// Interleaves 16-bit numbers within each half of two vectors: the low four of each, and the high four.

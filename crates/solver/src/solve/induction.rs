@@ -1,7 +1,7 @@
 //! Answers by solving, in memory, a table that holds all that the position can lead to.
 
 use heapbase_core::value::read_cell;
-use heapbase_core::{Bounds, Domain, Metric};
+use heapbase_core::{Domain, Metric};
 
 use super::budget::{MOST_SECONDS, announce, rounded};
 use super::cells::solve_cells;
@@ -46,6 +46,10 @@ pub fn domain_of(question: &Question) -> Result<Domain, Error> {
         )
     };
     let domain = match (game.order().has_places(), game.splits()) {
+        // A domain has some counter, and a counter in the last place adds only one position.
+        (true, _) if question.total() == 0 => {
+            Domain::under(&[question.position.get(1..).unwrap_or_default(), &[1]].concat())
+        }
         (true, _) if game.facts().raises_total => Domain::under(&caps(height)),
         (true, true) => Domain::under(&caps(total)).with_total(total),
         (false, true) => Domain::up_to(total.max(2)).height(height),
@@ -125,7 +129,7 @@ impl<'a> Induction<'a> {
                 .piles(bounds.piles())
                 .settle(game.order(), true, None)
                 .unwrap_or(bounds.into()),
-            None => Bounds::new(bounds.piles(), bounds.height()).into(),
+            None => bounds.into(),
         }
     }
 

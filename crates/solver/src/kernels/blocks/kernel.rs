@@ -4,6 +4,7 @@
 //! blocks that agree in both need nothing from each other.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use heapbase_core::domain::Dictionary;
@@ -39,39 +40,40 @@ impl<'a, F: Fold> Blocks<'a, F> {
         }
     }
 
-    /// The blocks that meet `stage`, in order.
-    fn blocks(&self, stage: &Range<u64>) -> Vec<Block> {
-        let (index, mut large, mut blocks) = (&self.problem.index, Vec::new(), Vec::new());
-        index.unrank(stage.start, &mut large);
-        large.retain(|&heap| heap > index.small());
-        let (mut start, mut used) = index.block_start(&large);
-        while start < stage.end {
-            let end = start + index.block_length(used);
-            let part = stage.start.saturating_sub(start) as usize..(end.min(stage.end) - start) as usize;
-            blocks.push(Block { large: large.clone(), used, start, part });
-            (start, used) = (end, index.next_block(&mut large).unwrap_or(0));
-        }
-        blocks
-    }
-
     fn greatest(&self, cells: &[F::Cell]) -> u32 {
         let values = if Kind::of(self.problem.encoding()) == Kind::Mex { cells } else { &[] };
         values.iter().copied().max().map_or(0, Into::into).max(self.most)
     }
 }
 
+/// The blocks that meet `stage`, in lists that need only the lists before. `keep_total` is whether some move takes
+/// nothing.
+fn levels(index: &Dictionary, stage: &Range<u64>, keep_total: bool) -> Vec<Vec<Block>> {
+    let (mut large, mut levels) = (Vec::new(), BTreeMap::<_, Vec<Block>>::new());
+    index.unrank(stage.start, &mut large);
+    large.retain(|&heap| heap > index.small());
+    let (mut start, mut used) = index.block_start(&large);
+    while start < stage.end {
+        let end = start + index.block_length(used);
+        let part = stage.start.saturating_sub(start) as usize..(end.min(stage.end) - start) as usize;
+        let level = (used, Reverse(if keep_total { large.len() } else { 0 }));
+        levels.entry(level).or_default().push(Block { large: large.clone(), used, start, part });
+        (start, used) = (end, index.next_block(&mut large).unwrap_or(0));
+    }
+    levels.into_values().collect()
+}
+
 impl<F: Fold> Kernel for Blocks<'_, F> {
     fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
-        let (mut blocks, packed) = (self.blocks(&stage), self.problem.bits() == 1);
-        let (first, skipped) = (blocks[0].start, blocks[0].part.start);
+        let (levels, packed) =
+            (levels(&self.problem.index, &stage, self.options.keep_total()), self.problem.bits() == 1);
+        let first = levels.iter().flatten().map(|block| block.start).min().unwrap_or(stage.start);
+        let skipped = (stage.start - first) as usize;
         let before = Known { finished, packed, first: u64::MAX, stage: &[] };
         self.stage = before.cells(first, skipped, &mut Vec::new()).to_vec();
         self.stage.resize((stage.end - first) as usize, F::Cell::default());
 
-        let keep_total = self.options.keep_total();
-        let level = |block: &Block| (block.used, Reverse(if keep_total { block.large.len() } else { 0 }));
-        blocks.sort_by_key(level);
-        for blocks in blocks.chunk_by(|a, b| level(a) == level(b)) {
+        for blocks in &levels {
             let &mut Self { problem, options, fold, most, ref patterns, ref stage } = self;
             let known = Known { finished, packed, first, stage };
             let solver = || BlockSolver::new(problem, options, patterns, known);

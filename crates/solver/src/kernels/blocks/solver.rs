@@ -61,9 +61,7 @@ pub struct BlockSolver<'a, F: Fold> {
     known: Known<'a, F::Cell>,
     summaries: Vec<F::Part>,
     unpacked: Vec<F::Cell>,
-    heaps: Vec<u32>,
-    /// For each move from a large heap: its pattern, and the start and length of the cells that it reads.
-    reads: Vec<(Option<usize>, u64, usize)>,
+    reads: Vec<Read>,
     pool: Vec<F::Part>,
 }
 
@@ -81,7 +79,6 @@ impl<'a, F: Fold> BlockSolver<'a, F> {
             known,
             summaries: vec![],
             unpacked: vec![],
-            heaps: vec![],
             reads: vec![],
             pool: vec![],
         }
@@ -89,13 +86,17 @@ impl<'a, F: Fold> BlockSolver<'a, F> {
 
     /// The block's cells, up to the end of its part. No Grundy value so far is above `most`.
     pub fn solve(&mut self, fold: F, most: u32, block: &Block) -> Vec<F::Cell> {
-        let attempt = |limit| {
-            self.problem.vectors.run(
+        let mut limit = (most + 1) | 63;
+        loop {
+            let attempt = self.problem.vectors.run_on::<F::Cell, _>(
                 #[inline(always)]
                 |_| self.attempt(fold.up_to(limit), limit, block),
-            )
-        };
-        (((most + 1) | 63)..).step_by(64).find_map(attempt).unwrap_or_default()
+            );
+            match attempt {
+                Some(cells) => return cells,
+                None => limit += 64,
+            }
+        }
     }
 
     /// Solves a block, unless a Grundy value reaches `limit`.
@@ -133,22 +134,8 @@ impl<'a, F: Fold> BlockSolver<'a, F> {
 
     #[inline(always)]
     fn large_moves(&mut self, fold: F, block: &Block) {
-        let (index, part) = (&self.problem.index, block.part.clone());
-        let width = fold.width();
-        for (i, &heap) in
-            block.large.iter().enumerate().filter(|&(i, heap)| block.large.get(i + 1) != Some(heap))
-        {
-            for made in self.options.of(heap) {
-                self.heaps.clone_from(&block.large);
-                self.heaps.remove(i);
-                for &heap in &made.large {
-                    self.heaps.insert(self.heaps.partition_point(|&other| other >= heap), heap);
-                }
-                let (start, used) = index.block_start(&self.heaps);
-                self.reads.push((made.pattern, start, index.block_length(used + made.take) as usize));
-            }
-        }
-        self.reads.sort_unstable();
+        let (part, width) = (block.part.clone(), fold.width());
+        list_reads(&self.problem.index, self.options, block, &mut self.reads);
         let summaries = &mut self.summaries[part.start * width..part.end * width];
         for reads in self.reads.chunk_by(|a, b| a.0 == b.0) {
             let offsets = reads[0].0.map(|pattern| &self.patterns.maps[pattern][part.clone()]);
@@ -171,7 +158,6 @@ impl<'a, F: Fold> BlockSolver<'a, F> {
                 F::join_each(summaries, offsets.iter().map(|&at| pool[at as usize]));
             }
         }
-        self.reads.clear();
     }
 
     /// The moves from the small heaps of one level. Those that take nothing stay within it, and are put
@@ -196,8 +182,34 @@ impl<'a, F: Fold> BlockSolver<'a, F> {
                 }
             }
         }
-        waiting.sort_by_key(|&(parent, _)| std::cmp::Reverse(parent));
+        last_parent_first(waiting);
     }
+}
+
+/// A move from a large heap: its pattern, and the start and length of the cells that it reads.
+type Read = (Option<usize>, u64, usize);
+
+/// Puts in `reads` the moves from a block's large heaps, in the order of their patterns.
+fn list_reads(index: &Dictionary, options: &Options, block: &Block, reads: &mut Vec<Read>) {
+    reads.clear();
+    let mut heaps = Vec::new();
+    for (i, &heap) in block.large.iter().enumerate().filter(|&(i, heap)| block.large.get(i + 1) != Some(heap))
+    {
+        for made in options.of(heap) {
+            heaps.clone_from(&block.large);
+            heaps.remove(i);
+            for &heap in &made.large {
+                heaps.insert(heaps.partition_point(|&other| other >= heap), heap);
+            }
+            let (start, used) = index.block_start(&heaps);
+            reads.push((made.pattern, start, index.block_length(used + made.take) as usize));
+        }
+    }
+    reads.sort_unstable();
+}
+
+fn last_parent_first(waiting: &mut [(u32, u32)]) {
+    waiting.sort_by_key(|&(parent, _)| std::cmp::Reverse(parent));
 }
 
 /// Adds one child to the summary of each of `parents`.

@@ -51,7 +51,7 @@ impl<F: Fold> Kernel for ChompCells<'_, F> {
                     row: Vec::new(),
                 };
                 geometry.bar.each_block(ranks, |block| {
-                    geometry.problem.vectors.run(
+                    geometry.problem.vectors.run_on::<F::Cell, _>(
                         #[inline(always)]
                         |_| tile.solve(block),
                     );

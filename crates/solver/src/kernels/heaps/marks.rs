@@ -35,12 +35,33 @@ impl Marks {
         self.stamps[value as usize] = self.stamp;
     }
 
-    /// Adds narrow values, with no check on each.
+    /// Adds the narrow value that each of `items` gives.
+    ///
+    /// A batch of values is read before any is marked. Some processors hold each load until the addresses of all the
+    /// stores before are known, and then wait once for each batch, and not for each value.
     #[inline(always)]
-    pub fn add_all(&mut self, values: impl Iterator<Item = u16>) {
-        let (stamps, stamp) = (&mut self.stamps[..1 << 16], self.stamp);
-        for value in values {
-            stamps[usize::from(value)] = stamp;
+    pub fn add_each<T>(&mut self, items: &[T], value: impl Fn(&T) -> u16) {
+        let ((stamps, stamp), (batches, rest)) =
+            ((&mut self.stamps[..1 << 16], self.stamp), items.as_chunks::<8>());
+        for batch in batches {
+            batch.each_ref().map(&value).into_iter().for_each(|value| stamps[usize::from(value)] = stamp);
         }
+        rest.iter().for_each(|item| stamps[usize::from(value(item))] = stamp);
+    }
+
+    /// Adds the xor of each of `a` with its match in `b`, in batches likewise.
+    #[inline(always)]
+    pub fn add_xors(&mut self, a: &[u16], b: &[u16]) {
+        let (stamps, stamp) = (&mut self.stamps[..1 << 16], self.stamp);
+        let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+        for (&a, &b) in a.iter().zip(b) {
+            let [a, b]: [[u64; 4]; 2] = bytemuck::cast([a, b]);
+            for four in [a[0] ^ b[0], a[1] ^ b[1], a[2] ^ b[2], a[3] ^ b[3]] {
+                [0, 16, 32, 48]
+                    .into_iter()
+                    .for_each(|shift| stamps[usize::from((four >> shift) as u16)] = stamp);
+            }
+        }
+        a_rest.iter().zip(b_rest).for_each(|(a, b)| stamps[usize::from(a ^ b)] = stamp);
     }
 }

@@ -75,7 +75,7 @@ impl Splits {
         for &(left, _) in self.spans.iter().filter(|_| self.rare_marked) {
             let (others, mut rare) = (&self.backwards[self.mirrored(left)..], self.sparse.below(left));
             let mut mark = |rare: &[(u32, u16)]| {
-                marks.add_all(rare.iter().map(|&(part, value)| value ^ others[part as usize]));
+                marks.add_each(rare, |&(part, value)| value ^ others[part as usize]);
             };
             if moves.unequal
                 && let Ok(half) = rare.binary_search_by_key(&left, |&(part, _)| 2 * part as usize)
@@ -98,7 +98,7 @@ impl Splits {
             for turn in 0..self.spans.len() {
                 let (left, end) = self.spans[turn];
                 if let Some(part) = self.search(values, left, from, end.min(from + TURN), value) {
-                    self.mark(SEARCH_MARKS + (part - self.unmarked) / SPLITS_PER_MARK, marks);
+                    self.mark((SEARCH_MARKS + (part - self.unmarked) / SPLITS_PER_MARK) / 16 * 16, marks);
                     return true;
                 }
             }
@@ -134,7 +134,7 @@ impl Splits {
         if self.narrow {
             for &(left, end) in &self.spans {
                 let (smaller, larger) = self.parts(left, self.unmarked, end.min(self.unmarked + count));
-                marks.add_all(smaller.iter().zip(larger).map(|(smaller, larger)| smaller ^ larger));
+                marks.add_xors(smaller, larger);
             }
             self.unmarked += count;
         }

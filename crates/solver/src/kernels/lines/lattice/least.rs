@@ -206,6 +206,11 @@ impl<'a, K: Word> LeastTally<'a, K> {
         }
     }
 
+    #[inline(never)]
+    fn along_halved_steps(&mut self, row: &Row, total: K) {
+        self.along_steps(row, self.fold, total);
+    }
+
     /// Solves any row.
     #[inline(never)]
     fn one_by_one(&mut self, row: &Row, total: u32, children: &mut Children) -> Result<(), Failed> {
@@ -296,7 +301,10 @@ impl<K: Word> Tally for LeastTally<'_, K> {
                     line.as_ref().map(|line| &line[..]),
                 );
             } else if plain && ray.is_none() {
-                self.along_steps(row, self.fold, K::cut(total));
+                match self.fold.unhalved() {
+                    Some(fold) => self.along_steps(row, fold, K::cut(total)),
+                    None => self.along_halved_steps(row, K::cut(total)),
+                }
             } else {
                 self.one_by_one(row, total, children)?;
             }

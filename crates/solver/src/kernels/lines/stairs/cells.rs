@@ -8,7 +8,7 @@ use bytemuck::cast_slice_mut;
 use super::kernel::{Lines, StageCells};
 use super::order::{Reading, Solve, SolveOrder, Tier};
 use super::own_lines::{OwnLines, Slots};
-use super::visit::{Columns, Row, Sheet, Visit};
+use super::visit::{Row, Sheet, Visit};
 use crate::fold::runs::{Runs, copy, shared};
 use crate::fold::{BLOCK, Fold};
 use crate::host::{Spares, Workers};
@@ -151,7 +151,7 @@ impl<'a, F: Fold> Visitor<'a, F> {
     /// Takes in the children that a sheet has in the finished cells, where a summary is one number. Whole vectors are
     /// read, past the ends of the pieces, and the rest of each vector is dropped.
     #[inline(always)]
-    fn read_sheet<'s>(&mut self, sheet: Sheet<'s, impl Columns<'s>>, last: bool) {
+    fn read_sheet(&mut self, sheet: Sheet, last: bool) {
         let (fold, finished, Scratch { summaries, cells, pieces, .. }) =
             (self.fold, self.finished, &mut *self.scratch);
         pieces.clear();
@@ -204,10 +204,12 @@ impl<'a, F: Fold> Visitor<'a, F> {
 }
 
 impl<F: Fold> Visit for Visitor<'_, F> {
-    const PIECE: usize = VECTOR;
+    fn longest_piece(&self) -> usize {
+        VECTOR
+    }
 
     fn enter(&mut self, lines: &[u64], skip: u64, at: usize, length: usize) {
-        self.vectors.run(
+        self.vectors.run_on::<F::Cell, _>(
             #[inline(always)]
             |_| {
                 for line in lines {
@@ -219,7 +221,7 @@ impl<F: Fold> Visit for Visitor<'_, F> {
 
     fn leave(&mut self, lines: &[u64], skip: u64, at: usize, length: usize) {
         if let Reading::Lines | Reading::Replay = self.reading {
-            self.vectors.run(
+            self.vectors.run_on::<F::Cell, _>(
                 #[inline(always)]
                 |_| {
                     for line in lines {
@@ -232,7 +234,7 @@ impl<F: Fold> Visit for Visitor<'_, F> {
 
     fn row(&mut self, row: &Row) {
         if row.length > SHORT_ROW {
-            return self.vectors.run(
+            return self.vectors.run_on::<F::Cell, _>(
                 #[inline(always)]
                 |_| self.long_row(row),
             );
@@ -243,9 +245,9 @@ impl<F: Fold> Visit for Visitor<'_, F> {
         }
     }
 
-    fn sheet<'a>(&mut self, sheet: Sheet<'a, impl Columns<'a>>) {
+    fn sheet(&mut self, sheet: Sheet) {
         match self.reading {
-            Reading::Table { last } if size_of::<F::Part>() <= 4 => self.vectors.run(
+            Reading::Table { last } if size_of::<F::Part>() <= 4 => self.vectors.run_on::<F::Cell, _>(
                 #[inline(always)]
                 |_| self.read_sheet(sheet, last),
             ),
@@ -253,14 +255,12 @@ impl<F: Fold> Visit for Visitor<'_, F> {
         }
     }
 
-    fn sheet_of_heaps<'a>(&mut self, sheet: Sheet<'a, impl Columns<'a>>, own: &OwnLines) {
+    fn sheet_of_heaps(&mut self, sheet: Sheet, own: &OwnLines) {
         if self.reading == Reading::Lines {
             sheet.each_fixed_run(|line, at, length| self.read_run(line, at, length));
-            if own.takes_turns(self.fold) {
-                let Scratch { summaries, cells, slots, .. } = &mut *self.scratch;
-                let known = (&summaries[sheet.at..], &self.lines[sheet.stem as usize..]);
-                own.conclude((self.fold, sheet.total), known, slots, &mut cells[sheet.at..]);
-            } else {
+            let Scratch { summaries, cells, slots, .. } = &mut *self.scratch;
+            let known = (&summaries[sheet.at..], &self.lines[sheet.stem as usize..]);
+            if !own.conclude((self.fold, self.vectors, sheet.total), known, slots, &mut cells[sheet.at..]) {
                 for at in 0..own.positions() {
                     let lines = own.of(at).map(|offset| sheet.stem + offset);
                     self.solve_position(sheet.at + at, sheet.total + own.extra(at), lines);

@@ -126,7 +126,7 @@ impl<'a> SolveOrder<'a> {
     }
 
     /// Walks a share with `solver`, to solve the share or to replay it.
-    pub fn walk(&self, Share { ranks, moves }: Share, replay: bool, solver: &mut impl Solve) {
+    pub fn walk(&self, Share { ranks, moves }: Share, replay: bool, solver: &mut dyn Solve) {
         self.patterns.lend(|patterns| {
             let mut walk = Walk::new(&self.tables, Some(patterns));
             for start in ranks.clone().step_by(solver.capacity() as usize) {

@@ -16,7 +16,7 @@ use super::kernel::{Lines, StageCells};
 use super::order::{Reading, Solve, SolveOrder, Tier};
 use super::own_lines::OwnLines;
 use super::patterns::Piece;
-use super::visit::{Columns, Row, Sheet, Visit};
+use super::visit::{Row, Sheet, Visit};
 use crate::host::Workers;
 use crate::kernels::bits::{Flags, Losses, Marks, SHORT, Wins, low_bits, ones, short_at, word_at};
 use crate::simd::atomic_words;
@@ -129,16 +129,22 @@ impl Visitor<'_> {
 }
 
 impl Visit for Visitor<'_> {
-    const PIECE: usize = SHORT;
+    fn longest_piece(&self) -> usize {
+        SHORT
+    }
 
-    #[inline(always)]
+    /// A row of heaps is read only up to its loss, and half of the rows are not read at all.
+    fn longest_entered_row(&self) -> u64 {
+        128
+    }
+
     fn enter(&mut self, lines: &[u64], skip: u64, at: usize, length: usize) {
         lines.iter().for_each(|line| self.read_run(line + skip, at, length));
     }
 
     #[inline(always)]
     fn leave(&mut self, lines: &[u64], skip: u64, at: usize, length: usize) {
-        if let Reading::Lines | Reading::Replay = self.reading {
+        if let (Reading::Lines | Reading::Replay, [_, ..]) = (self.reading, lines) {
             self.lost.each_set(at, length, |offset| {
                 lines.iter().for_each(|line| self.lines.set(line + skip + offset))
             });
@@ -146,7 +152,7 @@ impl Visit for Visitor<'_> {
     }
 
     /// The fixed heaps' lines rule out most positions, and only the others look at their own lines.
-    fn sheet_of_heaps<'a>(&mut self, sheet: Sheet<'a, impl Columns<'a>>, own: &OwnLines) {
+    fn sheet_of_heaps(&mut self, sheet: Sheet, own: &OwnLines) {
         if self.reading == Reading::Lines {
             sheet.each_fixed_run(|line, at, length| self.read_run(line, at, length));
             for done in (0..own.positions()).step_by(64) {
@@ -163,7 +169,6 @@ impl Visit for Visitor<'_> {
         sheet.each_fixed_run(|line, at, length| self.leave(&[line], 0, at, length));
     }
 
-    #[inline(always)]
     fn row(&mut self, row: &Row) {
         match self.reading {
             Reading::Table { last } => self.read_table(row, last),
@@ -196,10 +201,9 @@ impl Visit for Visitor<'_> {
         compiled
     }
 
-    #[inline(always)]
-    fn sheet<'a>(&mut self, sheet: Sheet<'a, impl Columns<'a>>) {
+    fn sheet(&mut self, sheet: Sheet) {
         let Reading::Table { last } = self.reading else { return sheet.each_row(|row| self.row(row)) };
-        let (finished, has_fixed) = (self.finished, sheet.fixed.clone().next().is_some());
+        let (finished, has_fixed) = (self.finished, !sheet.fixed.is_empty());
         let end = sheet.at + sheet.pieces.last().map_or(0, |piece| usize::from(piece.at + piece.length));
         let mut compiled = sheet.free;
         for at in (sheet.at..end).step_by(SHORT) {
@@ -218,7 +222,7 @@ impl Visit for Visitor<'_> {
         let open = &mut self.open;
         open.clear();
         open.extend(sheet.pieces.iter().map(|piece| (1 << piece.length) - 1));
-        for (first, column) in sheet.fixed {
+        for &(first, column) in sheet.fixed {
             open.iter_mut()
                 .zip(column)
                 .for_each(|(open, offset)| *open &= short_at(finished, first + offset));
@@ -259,8 +263,8 @@ impl Solve for Visitor<'_> {
     fn end(&mut self, ranks: &Range<u64>) {
         if let Some(wins) = self.wins {
             let origin = ranks.start / 64 * 64;
-            for rank in (origin..ranks.end).step_by(64) {
-                wins.mark_losses(rank, self.lost.word_at((rank - origin) as usize));
+            for (at, &word) in self.lost.words().iter().enumerate() {
+                wins.mark_losses(origin + 64 * at as u64, word);
             }
         }
     }

@@ -3,13 +3,13 @@
 //! A free heap takes every size from the block's `low` up, so each own line ends in the block. Its summary is
 //! read once as the block begins, and nothing outside the block needs the summary again.
 //!
-//! Updating the lines in place would make each position wait for the stores of the position before. So the
-//! positions take *turns* in the order of their totals, since equal totals share no line, and each turn leaves its
-//! lines' summaries in new *slots*. Every store then goes to the next address, and only loads are scattered.
+//! Positions with equal totals share no line, so they are concluded together, a vector of them at each *turn*. A turn
+//! gathers its summaries from *slots*, and leaves its lines' new summaries in the next free slots. So only loads are
+//! scattered, and every store is of a whole vector.
 //!
 //! ```text
-//! slots    | a  b  c | a' b' | a'' c' | ...
-//!            on entry  turn 0  turn 1       turn 1 reads the slots of a' and c
+//! slots    | other children | a  b  c | a' b' | a" c' | ...
+//!                             on entry  turn 0  turn 1       turn 1 reads the slots of a' and c
 //! ```
 
 use std::array::from_fn;
@@ -17,9 +17,12 @@ use std::cell::OnceCell;
 
 use crate::fold::Fold;
 use crate::fold::runs::{Item, copy, shared};
+use crate::simd::Vectors;
 
-/// The most lines of a position for which turns are compiled.
-const MAX_WIDTH: usize = 7;
+/// The positions of a turn. A turn with fewer repeats a position.
+const LANES: usize = 8;
+/// Any `u16` numbers a slot, so reading a slot needs no check.
+const SLOTS: usize = 1 << u16::BITS;
 
 #[derive(Default)]
 pub struct OwnLines {
@@ -29,28 +32,30 @@ pub struct OwnLines {
     offsets: Vec<u64>,
     /// The counters that each position has more than the first.
     extras: Vec<u16>,
-    turns: OnceCell<Turns>,
+    turns: OnceCell<Option<Turns>>,
 }
 
 struct Turns {
     /// The lines whose summaries fill the first slots, ascending.
     entering: Vec<u64>,
-    /// For each turn: its position, that position's extra counters, and the slot of each of its lines.
-    steps: Vec<u16>,
-    /// The turn of each position.
-    turn_of: Vec<u16>,
+    /// For each turn, the counters that its positions have more than the block's first.
+    extras: Vec<u16>,
+    /// For each turn: the slots of each of its positions' lines, and then the slots of their other children.
+    reads: Vec<[u16; LANES]>,
+    /// For each position, the number of its lane among those of all the turns.
+    lanes: Vec<u16>,
 }
 
 /// One thread's memory for taking turns.
 pub struct Slots<F: Fold> {
-    slots: Vec<F::Part>,
+    slots: Box<[F::Part; SLOTS]>,
     /// The cells, in the order of the turns.
-    cells: Vec<F::Cell>,
+    cells: Box<[F::Cell; SLOTS]>,
 }
 
 impl<F: Fold> Default for Slots<F> {
     fn default() -> Self {
-        Self { slots: Vec::new(), cells: Vec::new() }
+        Self { slots: bytemuck::zeroed_box(), cells: bytemuck::zeroed_box() }
     }
 }
 
@@ -91,81 +96,79 @@ impl OwnLines {
         self.extras[at].into()
     }
 
-    /// Whether [`conclude`](Self::conclude) serves.
-    pub fn takes_turns(&self, fold: impl Fold) -> bool {
-        fold.width() == 1 && self.width <= MAX_WIDTH
-    }
-
     /// Concludes the block's `cells`, given the summaries of their other children, and the `lines` from the stem on.
-    /// The first position has `total` counters.
+    /// The first position has `total` counters. Gives false, and does nothing, if the slots cannot hold the block.
     pub fn conclude<F: Fold>(
         &self,
-        (fold, total): (F, u32),
+        (fold, vectors, total): (F, Vectors, u32),
         (summaries, lines): (&[F::Part], &[impl Item<F::Part>]),
-        scratch: &mut Slots<F>,
+        Slots { slots, cells: by_turn }: &mut Slots<F>,
         cells: &mut [F::Cell],
-    ) {
-        let Turns { entering, steps, turn_of } = self.turns.get_or_init(|| self.plan_turns());
-        let Slots { slots, cells: by_turn } = scratch;
-        slots.resize(slots.len().max(entering.len() + self.offsets.len()), F::NONE);
-        by_turn.resize(by_turn.len().max(turn_of.len()), F::Cell::default());
+    ) -> bool {
+        let planned = (fold.width() == 1).then(|| self.turns.get_or_init(|| self.plan_turns()).as_ref());
+        let Some(Turns { entering, extras, reads, lanes }) = planned.flatten() else { return false };
+        let (others, on_entry) = slots[..lanes.len() + entering.len()].split_at_mut(lanes.len());
+        others.copy_from_slice(&summaries[..lanes.len()]);
         if entering.last().is_some_and(|&last| last as usize + 1 == entering.len()) {
-            copy(shared(&mut slots[..entering.len()]), lines);
+            copy(shared(on_entry), lines);
         } else {
-            slots.iter_mut().zip(entering).for_each(|(slot, &line)| *slot = lines[line as usize].item());
+            on_entry.iter_mut().zip(entering).for_each(|(slot, &line)| *slot = lines[line as usize].item());
         }
-        let take_turns = match self.width {
-            1 => take_turns::<F, 1, 3>,
-            2 => take_turns::<F, 2, 4>,
-            3 => take_turns::<F, 3, 5>,
-            4 => take_turns::<F, 4, 6>,
-            5 => take_turns::<F, 5, 7>,
-            6 => take_turns::<F, 6, 8>,
-            _ => take_turns::<F, MAX_WIDTH, 9>,
-        };
-        take_turns((fold, total), steps, summaries, (slots, entering.len()), by_turn);
-        cells.iter_mut().zip(turn_of).for_each(|(cell, &turn)| *cell = by_turn[usize::from(turn)]);
+        vectors.run_on::<F::Cell, _>(
+            #[inline(always)]
+            |instructions| {
+                let (slots, mut filled) = (&mut **slots, (lanes.len() + entering.len()).div_ceil(LANES));
+                let turns =
+                    reads.chunks_exact(self.width + 1).zip(extras).zip(by_turn.as_chunks_mut::<LANES>().0);
+                for ((reads, &extra), cells) in turns {
+                    for (at, reads) in reads.iter().enumerate() {
+                        slots.as_chunks_mut().0[filled + at] = instructions.gather(slots, reads);
+                    }
+                    let (gathered, mut summaries) =
+                        (&mut slots.as_chunks_mut().0[filled..][..=self.width], [F::NONE; LANES]);
+                    for &seen in &*gathered {
+                        summaries = F::join_lanes(summaries, seen);
+                    }
+                    let own;
+                    (*cells, own) = fold.conclude_lanes(summaries, total + u32::from(extra));
+                    for line in &mut gathered[..self.width] {
+                        *line = F::join_lanes(*line, own);
+                    }
+                    filled += self.width;
+                }
+            },
+        );
+        cells.iter_mut().zip(lanes).for_each(|(cell, &lane)| *cell = by_turn[usize::from(lane)]);
+        true
     }
 
-    fn plan_turns(&self) -> Turns {
+    fn plan_turns(&self) -> Option<Turns> {
         let mut entering = self.offsets.clone();
         entering.sort_unstable();
         entering.dedup();
-        let mut order: Vec<u16> = (0..self.positions() as u16).collect();
-        order.sort_by_key(|&at| self.extras[usize::from(at)]);
-        debug_assert!(entering.len() + self.offsets.len() <= usize::from(u16::MAX));
+        let mut order =
+            Vec::from_iter(self.extras.iter().zip(0..).map(|(&extra, at)| u64::from(extra) << 16 | at));
+        order.sort_unstable();
 
-        let mut slot_of: Vec<u16> = (0..entering.len() as u16).collect();
-        let (mut steps, mut turn_of, mut next) = (Vec::new(), vec![0; order.len()], entering.len() as u16);
-        for (at, turn) in order.into_iter().map(usize::from).zip(0..) {
-            turn_of[at] = turn;
-            steps.extend([at as u16, self.extras[at]]);
-            let lines: Vec<usize> =
-                self.of(at).map(|line| entering.partition_point(|&it| it < line)).collect();
-            steps.extend(lines.iter().map(|&line| slot_of[line]));
-            for line in lines {
-                (slot_of[line], next) = (next, next + 1);
+        let mut slot_of = Vec::from_iter(self.positions()..self.positions() + entering.len());
+        let mut filled = (self.positions() + entering.len()).next_multiple_of(LANES);
+        let (mut extras, mut reads, mut lanes) = (Vec::new(), Vec::new(), vec![0; order.len()]);
+        for turn in order.chunk_by(|a, b| a >> 16 == b >> 16).flat_map(|level| level.chunks(LANES)) {
+            let positions: [u16; LANES] = from_fn(|lane| turn[lane.min(turn.len() - 1)] as u16);
+            (0..LANES)
+                .for_each(|lane| lanes[usize::from(positions[lane])] = (extras.len() * LANES + lane) as u16);
+            let line = |at: u16, line: usize| {
+                let offset = self.offsets[usize::from(at) * self.width + line];
+                entering.partition_point(|&other| other < offset)
+            };
+            let lines = Vec::from_iter((0..self.width).map(|number| positions.map(|at| line(at, number))));
+            extras.push((turn[0] >> 16) as u16);
+            reads.extend(lines.iter().map(|lines| lines.map(|line| slot_of[line] as u16)));
+            reads.push(positions);
+            for &line in lines.as_flattened() {
+                (slot_of[line], filled) = (filled, filled + 1);
             }
         }
-        Turns { entering, steps, turn_of }
-    }
-}
-
-/// Each position has `WIDTH` lines, and so `STEP` numbers in `steps`. The slots before `filled` hold the lines as the
-/// block begins.
-fn take_turns<F: Fold, const WIDTH: usize, const STEP: usize>(
-    (fold, total): (F, u32),
-    steps: &[u16],
-    summaries: &[F::Part],
-    (slots, mut filled): (&mut [F::Part], usize),
-    cells: &mut [F::Cell],
-) {
-    for (step, cell) in steps.as_chunks::<STEP>().0.iter().zip(cells) {
-        let lines: [F::Part; WIDTH] = from_fn(|line| slots[usize::from(step[2 + line])]);
-        let summary = lines.into_iter().fold(summaries[usize::from(step[0])], F::join);
-        *cell = fold.conclude(&[summary], total + u32::from(step[1]));
-        let own = fold.of(*cell).1;
-        slots[filled..][..WIDTH].copy_from_slice(&lines.map(|line| F::join(line, own)));
-        filled += WIDTH;
+        (filled + LANES <= SLOTS).then_some(Turns { entering, extras, reads, lanes })
     }
 }

@@ -143,7 +143,7 @@ impl Recipe for Walks {
     }
 
     fn memory(&self) -> u64 {
-        let scratch = (4 * cells::SUMMARY_BYTES as u64).max(self.bytes(2)) + 2 * self.pattern_bytes();
+        let scratch = (8 * cells::SUMMARY_BYTES as u64).max(self.bytes(2)) + 2 * self.pattern_bytes();
         self.line_bytes().saturating_add(self.problem.index.bytes() + self.problem.threads as u64 * scratch)
     }
 

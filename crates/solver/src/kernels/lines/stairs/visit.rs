@@ -6,7 +6,12 @@ use super::patterns::{Piece, Recording};
 /// What is done along the lines. `at` counts positions from the origin of the walk.
 pub trait Visit {
     /// The longest piece of a [sheet](Sheet) whose rows have no line of their own.
-    const PIECE: usize;
+    fn longest_piece(&self) -> usize;
+
+    /// In a block of heaps with longer rows than this, the lines are not entered, but are named with each row.
+    fn longest_entered_row(&self) -> u64 {
+        u64::MAX
+    }
 
     /// Before any of `length` positions is solved: they lie on runs that begin `skip` after each of `lines`.
     fn enter(&mut self, lines: &[u64], skip: u64, at: usize, length: usize);
@@ -22,10 +27,10 @@ pub trait Visit {
     }
 
     /// A small block of a row's piles.
-    fn sheet<'a>(&mut self, sheet: Sheet<'a, impl Columns<'a>>);
+    fn sheet(&mut self, sheet: Sheet);
 
     /// A small block of heaps, whose free heaps have `own` in place of columns.
-    fn sheet_of_heaps<'a>(&mut self, sheet: Sheet<'a, impl Columns<'a>>, own: &OwnLines);
+    fn sheet_of_heaps(&mut self, sheet: Sheet, own: &OwnLines);
 }
 
 /// A row, or a part of one.
@@ -41,36 +46,35 @@ pub struct Row<'a> {
     pub own: Option<u64>,
 }
 
-/// For each line of a block's first position: its number, and its [column](super::patterns).
-pub trait Columns<'a>: Clone + Iterator<Item = (u64, &'a [u64])> {}
-
-impl<'a, T: Clone + Iterator<Item = (u64, &'a [u64])>> Columns<'a> for T {}
-
 /// A *sheet*: a block small enough to have a pattern, with the lines that have not been entered.
-pub struct Sheet<'a, C> {
+#[derive(Clone, Copy)]
+pub struct Sheet<'a> {
     pub at: usize,
     /// The total of the first position.
     pub total: u32,
     pub pieces: &'a [Piece],
-    /// The lines of the fixed piles.
-    pub fixed: C,
+    /// For each fixed pile: its line for the first position, and its [column](super::patterns).
+    pub fixed: &'a [(u64, &'a [u64])],
     /// The columns of the free piles, [compiled](Visit::compile), whose lines all count from `stem`.
     pub free: &'a [u64],
     pub stem: u64,
 }
 
-impl<'a, C: Columns<'a>> Sheet<'a, C> {
+impl<'a> Sheet<'a> {
     /// All the lines, if none is compiled.
     #[inline(always)]
-    pub fn columns(&self) -> impl Columns<'a> + use<'a, C> {
+    pub fn columns(&self) -> impl Iterator<Item = (u64, &'a [u64])> + use<'a> {
         let stem = self.stem;
-        self.fixed.clone().chain(self.free.chunks_exact(self.pieces.len()).map(move |column| (stem, column)))
+        self.fixed
+            .iter()
+            .copied()
+            .chain(self.free.chunks_exact(self.pieces.len()).map(move |column| (stem, column)))
     }
 
     /// Calls `visit` with the first line, the first position and the length of each run of the fixed piles' lines.
     #[inline(always)]
     pub fn each_fixed_run(&self, mut visit: impl FnMut(u64, usize, usize)) {
-        for (first, column) in self.fixed.clone() {
+        for &(first, column) in self.fixed {
             for (piece, offset) in self.pieces.iter().zip(column) {
                 visit(first + offset, self.at + usize::from(piece.at), piece.length.into());
             }
@@ -101,16 +105,18 @@ pub struct Recorder {
 }
 
 impl Visit for Recorder {
-    const PIECE: usize = usize::MAX;
+    fn longest_piece(&self) -> usize {
+        self.piece
+    }
 
     // A recorder's walk has no patterns, so that walk enters no line and meets no sheet.
     fn enter(&mut self, _: &[u64], _: u64, _: usize, _: usize) {}
 
     fn leave(&mut self, _: &[u64], _: u64, _: usize, _: usize) {}
 
-    fn sheet<'a>(&mut self, _: Sheet<'a, impl Columns<'a>>) {}
+    fn sheet(&mut self, _: Sheet) {}
 
-    fn sheet_of_heaps<'a>(&mut self, _: Sheet<'a, impl Columns<'a>>, _: &OwnLines) {}
+    fn sheet_of_heaps(&mut self, _: Sheet, _: &OwnLines) {}
 
     fn row(&mut self, row: &Row) {
         let (Recording { pieces, lines }, most) =

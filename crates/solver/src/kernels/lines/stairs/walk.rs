@@ -26,7 +26,7 @@ use super::visit::{Recorder, Row, Sheet, Visit};
 const MAX_FREE: usize = 32;
 
 /// The moves whose lines are walked.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Moves {
     OneHeap,
     /// `amount` from some last piles, of `piles` whose last is `last`. The lines of pile m come
@@ -94,7 +94,7 @@ impl<'a> Walk<'a> {
         Self { stairs, tables, patterns, moves, ranks, origin: 0, lines: Vec::new(), fewer: Vec::new() }
     }
 
-    pub fn run(&mut self, moves: Moves, ranks: Range<u64>, origin: u64, visit: &mut impl Visit) {
+    pub fn run(&mut self, moves: Moves, ranks: Range<u64>, origin: u64, visit: &mut dyn Visit) {
         (self.moves, self.ranks, self.origin) = (moves, ranks, origin);
         let block = match moves {
             Moves::OneHeap => Block { free: self.stairs.caps().len(), low: 0, used: 0, start: 0, stem: 0 },
@@ -134,7 +134,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Walks a block of several free piles, whose lines are the stack's from `from`. They are used up.
-    fn block(&mut self, mut block: Block, mut from: usize, visit: &mut impl Visit) {
+    fn block(&mut self, mut block: Block, mut from: usize, visit: &mut dyn Visit) {
         let Block { free, low, used, start, stem } = block;
         let whole_end = start + self.stairs.ways(free, low, used);
         let end = whole_end.min(self.ranks.end);
@@ -165,8 +165,11 @@ impl<'a> Walk<'a> {
         let first = block.start.max(self.ranks.start);
         let (skip, at, length) =
             (first - block.start, (first - self.origin) as usize, (end - first) as usize);
-        let entered =
-            from..if self.patterns.is_some() && self.is_roomy(block) { self.lines.len() } else { from };
+        let has_long_rows = self.stairs.ways(1, block.low, used) > visit.longest_entered_row();
+        let enters = self.patterns.is_some()
+            && self.is_roomy(block)
+            && !(has_long_rows && self.moves == Moves::OneHeap);
+        let entered = from..if enters { self.lines.len() } else { from };
         visit.enter(&self.lines[entered.clone()], skip, at, length);
         from = entered.end;
 
@@ -197,7 +200,7 @@ impl<'a> Walk<'a> {
 
     /// Walks a block that ends at `end`, for each size of its last free pile in turn.
     #[inline(always)]
-    fn parts(&mut self, mut block: Block, end: u64, from: usize, visit: &mut impl Visit) {
+    fn parts(&mut self, mut block: Block, end: u64, from: usize, visit: &mut dyn Visit) {
         while block.start < end.min(self.ranks.end) {
             if self.is_small(block, end) {
                 return self.sheet(block, from, visit);
@@ -209,7 +212,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Visits a small block by its pattern, and first records what that lacks.
-    fn sheet<V: Visit>(&mut self, block: Block, from: usize, visit: &mut V) {
+    fn sheet(&mut self, block: Block, from: usize, visit: &mut dyn Visit) {
         let (Block { free, low, used, start, stem }, roomy) = (block, self.is_roomy(block));
         let total = used + free as u32 * low;
         let slack = self.stairs.total().filter(|_| !roomy).map(|most| most - total);
@@ -239,7 +242,8 @@ impl<'a> Walk<'a> {
                 ..Walk::new(self.tables, None)
             };
             let width = lacking.len() + free - usize::from(matches!(self.moves, Moves::OneHeap));
-            let mut recorder = Recorder { recording: Recording::default(), total, width, piece: V::PIECE };
+            let mut recorder =
+                Recorder { recording: Recording::default(), total, width, piece: visit.longest_piece() };
             walk.parts(
                 Block { start: 0, stem: 0, ..block },
                 self.stairs.ways(free, low, used),
@@ -253,6 +257,7 @@ impl<'a> Walk<'a> {
             patterns.bytes += pattern.learn(recorder.recording, &lacking, moves, compile);
         }
         let fixed = self.lines[from..].iter().zip(fewer).map(|(&line, fewer)| (line, pattern.fixed(fewer)));
+        let fixed = &Vec::from_iter(fixed);
         let sheet = Sheet {
             at: (start - self.origin) as usize,
             total,
@@ -270,7 +275,7 @@ impl<'a> Walk<'a> {
 
     /// Walks the part of a block in which its last free pile is `low`.
     #[inline(always)]
-    fn descend(&mut self, block: Block, from: usize, visit: &mut impl Visit) {
+    fn descend(&mut self, block: Block, from: usize, visit: &mut dyn Visit) {
         let (part, top) =
             (Block { free: block.free - 1, used: block.used + block.low, ..block }, self.lines.len());
         if part.free == 1 {
@@ -312,7 +317,7 @@ impl<'a> Walk<'a> {
 
     /// Visits a block of at most one free pile.
     #[inline(always)]
-    fn row(&mut self, Block { free, low, used, start, stem }: Block, from: usize, visit: &mut impl Visit) {
+    fn row(&mut self, Block { free, low, used, start, stem }: Block, from: usize, visit: &mut dyn Visit) {
         let (top, mut own) = (self.lines.len(), None);
         match self.moves {
             Moves::OneHeap => {
