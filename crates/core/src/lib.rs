@@ -32,7 +32,7 @@ pub mod game;
 pub use self::{
     domain::{Bounds, Domain},
     game::rules::{RuleError, Rules},
-    game::{BuiltIn, Game, Sink},
+    game::{BuiltIn, Fault, Game, Sink},
     text::{PositionError, parse_position},
     value::{Metric, NameError, Order, Outcome, Play, Value},
 };

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use heapbase_core::game::{Breach, Cause};
+use heapbase_core::game::{Cause, IllegalMove};
 
 /// A run that ended without a table.
 #[derive(Debug, thiserror::Error)]
@@ -110,9 +110,9 @@ impl Error {
     }
 }
 
-impl From<Box<Breach>> for Error {
-    fn from(illegal: Box<Breach>) -> Self {
-        let Breach { position, child, reason, cause } = *illegal;
+impl From<Box<IllegalMove>> for Error {
+    fn from(illegal: Box<IllegalMove>) -> Self {
+        let IllegalMove { position, child, reason, cause } = *illegal;
         if cause == Cause::Request {
             Self::Invalid { reason }
         } else {

@@ -120,8 +120,8 @@ fn a_version_is_stored_as_the_fixture_has_it() {
 }
 
 #[test]
-fn a_breach_names_the_move_and_leaves_no_file() {
-    let breaches = [
+fn an_illegal_move_is_named_and_leaves_no_file() {
+    let cases = [
         (
             Own("pass", Order::Heaps, |p, sink| {
                 if p == [3, 1] {
@@ -180,7 +180,7 @@ fn a_breach_names_the_move_and_leaves_no_file() {
             "from 99 98 97 to 99 98 97 takes nothing",
         ),
     ];
-    for (game, message) in breaches {
+    for (game, message) in cases {
         let folder = tempfile::tempdir().unwrap();
         let error = Generator::new(&game, Bounds::new(3, 100)).folder(&folder).run().unwrap_err();
         assert!(matches!(error, Error::BrokenRules { .. }) && error.to_string().contains(message), "{error}");

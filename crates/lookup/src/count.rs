@@ -23,11 +23,6 @@ impl Count {
         u64::try_from(&self.0).ok()
     }
 
-    /// The count, or `u64::MAX` if it is larger.
-    pub fn saturating_u64(&self) -> u64 {
-        self.to_u64().unwrap_or(u64::MAX)
-    }
-
     /// The count, rounded; infinite past 10^308.
     pub fn to_f64(&self) -> f64 {
         self.0.iter_u64_digits().rev().fold(0.0, |high, digit| high * 2f64.powi(64) + digit as f64)

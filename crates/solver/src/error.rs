@@ -1,6 +1,6 @@
 //! Why the solver gave no answer.
 
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -12,7 +12,7 @@ pub enum Error {
     TooLarge(String),
     /// The game has a move that the table cannot take, or its rules failed.
     #[error(transparent)]
-    IllegalMove(#[from] Box<Breach>),
+    IllegalMove(#[from] Box<IllegalMove>),
     /// The position is not one of the game's, or a table cannot be read.
     #[error(transparent)]
     Lookup(#[from] heapbase_lookup::Error),

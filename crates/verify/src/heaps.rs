@@ -31,7 +31,7 @@ pub struct SingleHeaps {
     /// The heaps of each value, ascending; or nothing, if the values pass 16 bits.
     heaps_of: Vec<Vec<u32>>,
     /// A split whose smaller part is this or more has the value of an earlier one.
-    reach: usize,
+    split_bound: usize,
 }
 
 impl SingleHeaps {
@@ -55,8 +55,8 @@ impl SingleHeaps {
         }
         let repeats =
             |&(start, length): &(usize, usize)| values[start..].starts_with(&values[start + length..]);
-        let reach = period.filter(repeats).map_or(usize::MAX, |(start, length)| start.max(1) + length);
-        Self { moves, mirror: low.iter().rev().copied().collect(), low, values, heaps_of, reach }
+        let split_bound = period.filter(repeats).map_or(usize::MAX, |(start, length)| start.max(1) + length);
+        Self { moves, mirror: low.iter().rev().copied().collect(), low, values, heaps_of, split_bound }
     }
 
     /// Whether the value of `heap` follows from those of the lesser heaps.
@@ -74,7 +74,7 @@ impl SingleHeaps {
         });
 
         let splits = self.moves.splits(heap).map(|(left, smaller)| (left as usize, *smaller.end() as usize));
-        let splits: Vec<_> = splits.map(|(left, last)| (left, self.reach.min(last + 1))).collect();
+        let splits: Vec<_> = splits.map(|(left, last)| (left, self.split_bound.min(last + 1))).collect();
         let (mut from, mut unseen): (_, Vec<u32>) =
             (1, (0..value).filter(|&lesser| !seen[lesser as usize]).collect());
         while unseen.len() > FEW && splits.iter().any(|&(_, end)| from < end) {

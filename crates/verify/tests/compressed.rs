@@ -189,7 +189,7 @@ fn counts_past_64_bits() {
     }
     assert_eq!(
         listed(&table, &losses().total(1590)).len() as u64,
-        table.count(losses().total(1590)).unwrap().saturating_u64()
+        table.count(losses().total(1590)).unwrap().to_u64().unwrap()
     );
 }
 

@@ -183,7 +183,7 @@ impl Subject<'_> {
         let explained = |(line, child): (Option<usize>, Vec<u32>)| Move {
             line,
             words: describe_move(game, position, &child),
-            illegal: Contract::new(order, true).breach(position, &child).map(|report| report.reason),
+            illegal: Contract::new(order, true).illegal_move(position, &child).map(|report| report.reason),
             to: tidy(order, &child),
         };
         Ok(children.into_iter().map(explained).collect())

@@ -2,17 +2,17 @@
 
 use super::contract::Contract;
 use super::definition::Game;
-use super::illegal_move::{Breach, Cause};
+use super::illegal_move::{Cause, IllegalMove};
 use crate::domain::{Bounds, Domain};
 use crate::text::total;
 
-impl Breach {
+impl IllegalMove {
     /// The same report, with the rule that gave the move, and the flags of a table that takes the move if one does.
     #[must_use]
     pub fn explained(mut self, game: &dyn Game, domain: &Domain) -> Self {
         let (position, child, order) = (&self.position, &self.child, game.order());
         if self.cause == Cause::Move {
-            self = Contract::new(order, game.splits()).breach(position, child).unwrap_or_else(|| {
+            self = Contract::new(order, game.splits()).illegal_move(position, child).unwrap_or_else(|| {
                 let advice = match larger_domain(game, domain, position, child) {
                     Some(larger) => format!("; for one that holds the game's moves, give {}", larger.flags()),
                     None => ", and raises the total".to_owned(),

@@ -1,6 +1,6 @@
 //! Ranks the children of a box's positions, and holds each to the contract.
 
-use super::illegal_move::Breach;
+use super::illegal_move::IllegalMove;
 use crate::domain::Index;
 use crate::value::Order;
 
@@ -15,12 +15,12 @@ pub struct ChildRanker<'a> {
     /// shows that the pile has not grown.
     weights: Vec<&'a [u64]>,
     sorted: Vec<u32>,
-    breach: Option<Box<Breach>>,
+    illegal: Option<Box<IllegalMove>>,
 }
 
 impl<'a> ChildRanker<'a> {
     pub fn new(index: &'a Index, order: Order) -> Self {
-        Self { index, order, position: vec![], rank: 0, weights: vec![], sorted: vec![], breach: None }
+        Self { index, order, position: vec![], rank: 0, weights: vec![], sorted: vec![], illegal: None }
     }
 
     /// Turns to the position at `rank`, given as its non-empty piles, largest first.
@@ -39,7 +39,7 @@ impl<'a> ChildRanker<'a> {
         self.rank = rank;
     }
 
-    /// The rank of `child`, which is below the position's; `None` if the move is a breach.
+    /// The rank of `child`, which is below the position's; `None` if the move is illegal.
     #[inline(always)]
     pub fn rank(&mut self, child: &[u32]) -> Option<u64> {
         let quick =
@@ -47,10 +47,10 @@ impl<'a> ChildRanker<'a> {
         quick.filter(|&rank| rank < self.rank).or_else(|| self.rank_rearranged(child))
     }
 
-    /// Fails if a move so far was a breach.
+    /// Fails if a move so far was illegal.
     #[inline]
-    pub fn verdict(&mut self) -> Result<(), Box<Breach>> {
-        self.breach.take().map_or(Ok(()), Err)
+    pub fn verdict(&mut self) -> Result<(), Box<IllegalMove>> {
+        self.illegal.take().map_or(Ok(()), Err)
     }
 
     #[inline(always)]
@@ -85,7 +85,7 @@ impl<'a> ChildRanker<'a> {
         Some(rank + last_weights.get(carried as usize)?)
     }
 
-    /// For any other child, and for every breach.
+    /// For any other child, and for every illegal move.
     #[cold]
     #[inline(never)]
     fn rank_rearranged(&mut self, child: &[u32]) -> Option<u64> {
@@ -97,8 +97,8 @@ impl<'a> ChildRanker<'a> {
         while self.sorted.pop_if(|pile| *pile == 0).is_some() {}
         let rank = if self.sorted.is_empty() { Some(0) } else { self.rank_in_order(&self.sorted) };
         let rank = rank.filter(|&rank| rank < self.rank);
-        if rank.is_none() && self.breach.is_none() {
-            self.breach = Breach::find(self.order, &self.position, child).map(Box::new);
+        if rank.is_none() && self.illegal.is_none() {
+            self.illegal = IllegalMove::find(self.order, &self.position, child).map(Box::new);
         }
         rank
     }

@@ -74,6 +74,13 @@ pub trait Game: Send + Sync {
     /// A move must lower the first place that it changes.
     fn moves(&self, position: &[u32], sink: &mut Sink);
 
+    /// The same moves, or the reason why the rules cannot give them. heapbase asks for moves only by this
+    /// call, so a game that can fail implements it too.
+    fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {
+        self.moves(position, sink);
+        Ok(())
+    }
+
     /// The play that is meant when none is named.
     fn default_play(&self) -> Play {
         Play::Normal
@@ -108,13 +115,6 @@ pub trait Game: Send + Sync {
     #[doc(hidden)]
     fn facts(&self) -> Facts {
         Facts::default()
-    }
-
-    /// Like `moves`, for rules that can fail.
-    #[doc(hidden)]
-    fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {
-        self.moves(position, sink);
-        Ok(())
     }
 
     /// At least as many as the moves of `position`, which may be in any order.

@@ -4,7 +4,7 @@
 
 use super::children::ChildRanker;
 use super::definition::Game;
-use super::illegal_move::Breach;
+use super::illegal_move::IllegalMove;
 use crate::domain::{Index, Ranking, mix};
 use crate::value::Order;
 
@@ -12,7 +12,7 @@ use crate::value::Order;
 const HALF_SAMPLE: u64 = 4096;
 
 /// The digest of the children of a fixed sample of the positions, whatever order they are given in.
-pub fn fingerprint(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach>> {
+pub fn fingerprint(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<IllegalMove>> {
     match ranking.as_box().filter(|_| !game.splits()) {
         Some(index) => digest_of_ranks(game, index),
         None => digest_of_piles(game, ranking),
@@ -20,7 +20,7 @@ pub fn fingerprint(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach
 }
 
 /// In a box of a game that does not split, a child is known by its rank.
-fn digest_of_ranks(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
+fn digest_of_ranks(game: &dyn Game, index: &Index) -> Result<u64, Box<IllegalMove>> {
     let mut ranker = ChildRanker::new(index, game.order());
     let mut digest = 0;
     let mut children = Vec::new();
@@ -29,7 +29,7 @@ fn digest_of_ranks(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
         children.clear();
         ranker.start(cursor.position(), rank);
         let moved = game.try_moves(cursor.position(), &mut |child| children.extend(ranker.rank(child)));
-        moved.map_err(|fault| Breach::failed(cursor.position(), fault))?;
+        moved.map_err(|fault| IllegalMove::failed(cursor.position(), fault))?;
         ranker.verdict()?;
         children.sort_unstable();
         children.dedup();
@@ -39,7 +39,7 @@ fn digest_of_ranks(game: &dyn Game, index: &Index) -> Result<u64, Box<Breach>> {
 }
 
 /// Elsewhere a child is known by its piles, since it need have no rank.
-fn digest_of_piles(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach>> {
+fn digest_of_piles(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<IllegalMove>> {
     let (mut digest, mut children, order) = (0, Vec::new(), game.order());
     let name = |(place, &pile): (u64, &u32)| match pile {
         0 => 0,
@@ -52,7 +52,7 @@ fn digest_of_piles(game: &dyn Game, ranking: &Ranking) -> Result<u64, Box<Breach
         children.clear();
         let mut see = |child: &[u32]| children.push((0..).zip(child).map(name).fold(0, u64::wrapping_add));
         game.try_moves(place.position(), &mut see)
-            .map_err(|fault| Breach::failed(place.position(), fault))?;
+            .map_err(|fault| IllegalMove::failed(place.position(), fault))?;
         children.sort_unstable();
         children.dedup();
         digest = children.iter().chain([&rank]).fold(digest, |digest, rank| mix(digest ^ rank));

@@ -8,7 +8,7 @@ use crate::value::Order;
 /// A move that a table cannot take, or rules that failed to give one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{reason}")]
-pub struct Breach {
+pub struct IllegalMove {
     pub position: Vec<u32>,
     pub child: Vec<u32>,
     pub reason: String,
@@ -28,17 +28,17 @@ pub enum Cause {
 
 impl Contract {
     /// The report on the move from `position` to `child`, if that move is illegal.
-    pub fn breach(self, position: &[u32], child: &[u32]) -> Option<Breach> {
+    pub fn illegal_move(self, position: &[u32], child: &[u32]) -> Option<IllegalMove> {
         let mut tidy = Vec::new();
         let fault = self.judge(position, child, &mut tidy)?;
         // An emptied heap is gone, so the words leave it out.
         let of_heaps = matches!(self, Self::Shrink(Order::Heaps) | Self::Reshape(Order::Heaps));
-        let in_words = Breach::new(position, if of_heaps { &tidy } else { child }, fault);
-        Some(Breach { child: child.to_vec(), ..in_words })
+        let in_words = IllegalMove::new(position, if of_heaps { &tidy } else { child }, fault);
+        Some(IllegalMove { child: child.to_vec(), ..in_words })
     }
 }
 
-impl Breach {
+impl IllegalMove {
     pub fn new(position: &[u32], child: &[u32], fault: &str) -> Self {
         let reason = format!("the move from {} to {} {fault}", spaced(position), spaced(child));
         Self { position: position.to_vec(), child: child.to_vec(), reason, cause: Cause::Move }
@@ -61,6 +61,6 @@ impl Breach {
 
     /// What is wrong with a move whose child must fit under `position`, if anything.
     pub fn find(order: Order, position: &[u32], child: &[u32]) -> Option<Self> {
-        Contract::new(order, false).breach(position, child)
+        Contract::new(order, false).illegal_move(position, child)
     }
 }

@@ -22,6 +22,6 @@ pub use definition::{Game, Sink};
 pub use describe::{describe_move, takes};
 pub use facts::{Facts, Fault, Form, Length, Origin, Theorem};
 pub use fingerprint::fingerprint;
-pub use illegal_move::{Breach, Cause};
+pub use illegal_move::{Cause, IllegalMove};
 pub use period::Period;
 pub use take_and_break::TakeAndBreak;

@@ -59,7 +59,7 @@ impl Period {
     }
 
     /// A split whose smaller part is this or more has the value of one with a lesser part.
-    pub fn reach(self) -> u32 {
+    pub fn split_bound(self) -> u32 {
         self.start.max(1) + self.length
     }
 }

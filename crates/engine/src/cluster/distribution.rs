@@ -13,7 +13,7 @@ use crate::store::{Checksums, Partial};
 
 /// What a team has to work with.
 #[derive(Clone, Copy, Debug)]
-pub struct Resources {
+pub struct TeamResources {
     pub members: usize,
     /// The threads of all members together.
     pub threads: usize,
@@ -36,7 +36,7 @@ const DISTRIBUTIONS: [Distribution; 2] = [Distribution::Sharded, Distribution::D
 
 impl Distribution {
     /// How to share the table. If member 0 does better alone, the error says why.
-    pub fn choose(plan: &Plan, game: &dyn Game, resources: Resources) -> Result<Self, &'static str> {
+    pub fn choose(plan: &Plan, game: &dyn Game, resources: TeamResources) -> Result<Self, &'static str> {
         if let Some(shards) = waldo::shards(plan, game) {
             let suits =
                 resources.members == 1 || plan.tuning.grain.is_some() || shards.suits(resources.members);
@@ -75,7 +75,7 @@ impl Distribution {
     }
 
     /// About how many times faster than one thread the members are.
-    pub fn speedup(self, plan: &Plan, resources: Resources) -> f64 {
+    pub fn speedup(self, plan: &Plan, resources: TeamResources) -> f64 {
         match self {
             Self::Sharded => resources.threads as f64 / sharded::OVERHEAD,
             Self::Divided => divided::speedup(plan, resources.threads),
@@ -94,7 +94,7 @@ impl Distribution {
     }
 
     /// The most memory that a member with the plan's threads takes.
-    pub fn memory(self, plan: &Plan, game: &dyn Game, resources: Resources) -> u64 {
+    pub fn memory(self, plan: &Plan, game: &dyn Game, resources: TeamResources) -> u64 {
         match waldo::shards(plan, game).filter(|_| self == Self::Sharded) {
             Some(shards) => sharded::memory(plan, &shards, resources.members),
             None => divided::memory(plan, &*self.recipe(plan, game), resources.threads),

@@ -11,7 +11,7 @@ mod link;
 mod sharded;
 mod team;
 
-pub use distribution::{Distribution, ONE_MACHINE, Resources};
+pub use distribution::{Distribution, ONE_MACHINE, TeamResources};
 pub use link::{Link, SharedFile};
 pub use sharded::read_back;
 pub use team::Team;

@@ -106,7 +106,7 @@ impl Generator<'_> {
             };
             store::refuse_other_run(&plan.path, &plan.header)?;
         }
-        plan.check_room(demand)
+        plan.check_disk_and_memory(demand)
     }
 
     /// The positions of a box that has too many to be numbered.

@@ -69,7 +69,7 @@ impl Plan {
 
 impl<I> Plan<I> {
     /// Refuses a table that the disk or the memory cannot take.
-    pub fn check_room(&self, demand: Demand) -> Result<(), Error> {
+    pub fn check_disk_and_memory(&self, demand: Demand) -> Result<(), Error> {
         let (file_bytes, disk) = (self.header.layout.file_bytes, store::disk_space(&self.path)?);
         // A diagram outgrows the memory long before the disk.
         if self.header.is_compressed() {

@@ -46,7 +46,7 @@ impl Generator<'_> {
                 Existing::Nothing => {}
                 existing => seen = Some((stamp, existing)),
             }
-            plan.check_room(demand)?;
+            plan.check_disk_and_memory(demand)?;
         }
 
         let partial = Partial::lock(&plan.path, observer)?;

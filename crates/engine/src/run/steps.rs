@@ -120,7 +120,7 @@ impl Generator<'_> {
         self.check_first(plan, demand)?;
         if plan.header.game.origin() == Origin::Program {
             let digest = fingerprint(self.game, &plan.index)
-                .map_err(|breach| Box::new(breach.explained(self.game, &plan.header.domain)))?;
+                .map_err(|illegal| Box::new(illegal.explained(self.game, &plan.header.domain)))?;
             plan.header.game.fingerprint = digest;
         }
         match self.claim(plan, demand, observer)? {
@@ -132,7 +132,7 @@ impl Generator<'_> {
     /// Refuses at once what there is no room for, unless it may be there already.
     fn check_first<I>(&self, plan: &Plan<I>, demand: Demand) -> Result<(), Error> {
         store::refuse_special_file(&plan.path)?;
-        if plan.path.exists() && !self.force { Ok(()) } else { plan.check_room(demand) }
+        if plan.path.exists() && !self.force { Ok(()) } else { plan.check_disk_and_memory(demand) }
     }
 
     /// Solves what is left of the table and puts it under its name. Gives the positions solved.

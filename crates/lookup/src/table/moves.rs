@@ -234,7 +234,7 @@ fn each_child(
     let (mut result, mut aligned) = (Ok(()), Vec::new());
     let moved = game.try_moves(&permutation.piles, &mut |child| {
         if result.is_ok() {
-            let legal = permutation.align(child, &mut aligned).map_err(|breach| wrong(breach.to_string()));
+            let legal = permutation.align(child, &mut aligned).map_err(|illegal| wrong(illegal.to_string()));
             result = legal.and_then(|()| visit(&aligned));
         }
     });

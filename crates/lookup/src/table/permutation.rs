@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use heapbase_core::Order;
-use heapbase_core::game::{Breach, Contract};
+use heapbase_core::game::{Contract, IllegalMove};
 
 use crate::kinds::without_trailing_zeros;
 
@@ -36,14 +36,14 @@ impl PilePermutation {
 
     /// Puts in `aligned` what is left of each pile, and then any new ones. What is left of equal heaps is sorted
     /// ascending, so that all the ways of making one move on them give the same list.
-    pub fn align(&self, child: &[u32], aligned: &mut Vec<u32>) -> Result<(), Breach> {
+    pub fn align(&self, child: &[u32], aligned: &mut Vec<u32>) -> Result<(), IllegalMove> {
         let in_place =
             child.len() == self.piles.len() && child.iter().zip(&self.piles).all(|(now, was)| now <= was);
         let plainly_legal = in_place
             && child != self.piles
             && (self.order != Order::Row || child.is_sorted_by(|a, b| a >= b));
-        if !plainly_legal && let Some(breach) = self.contract.breach(&self.piles, child) {
-            return Err(breach);
+        if !plainly_legal && let Some(illegal) = self.contract.illegal_move(&self.piles, child) {
+            return Err(illegal);
         }
         aligned.clear();
         aligned.extend(child);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use crate::error::Error;
 use crate::problem::Problem;
@@ -104,11 +104,16 @@ impl Stages {
 pub trait Kernel: Send {
     /// Solves `stage` into `out`. Cells of a byte or more start at its first byte. One-bit cells
     /// keep their place within a word, and the bits around them may be anything.
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>>;
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>>;
 
     /// Does what is possible for the next stage while only the first `solved` cells are finished. That stage
     /// ends at most [`MOST_AHEAD`] cells further on.
-    fn anticipate(&mut self, _finished: &[u8], _solved: u64, _stage: Range<u64>) -> Result<(), Box<Breach>> {
+    fn anticipate(
+        &mut self,
+        _finished: &[u8],
+        _solved: u64,
+        _stage: Range<u64>,
+    ) -> Result<(), Box<IllegalMove>> {
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use heapbase_core::game::{Breach, Contract};
+use heapbase_core::game::{Contract, IllegalMove};
 
 use super::question::Question;
 use super::solution::canonical;
@@ -11,7 +11,7 @@ use super::solution::canonical;
 const MOST_MOVES: u64 = 100_000;
 
 /// The first such move, or failure of the rules, among the positions that are nearest in play.
-pub fn nearest_illegal_move(question: &Question) -> Option<Box<Breach>> {
+pub fn nearest_illegal_move(question: &Question) -> Option<Box<IllegalMove>> {
     let (game, order) = (question.game, question.game.order());
     let (contract, mut tidy) = (Contract::new(order, game.splits()), Vec::new());
     let (mut waiting, mut seen, mut moves) =
@@ -26,12 +26,12 @@ pub fn nearest_illegal_move(question: &Question) -> Option<Box<Breach>> {
         let moved = game.try_moves(&position, &mut |child| {
             moves += 1;
             match contract.judge(&position, child, &mut tidy) {
-                Some(fault) => _ = illegal.get_or_insert_with(|| Breach::new(&position, child, fault)),
+                Some(fault) => _ = illegal.get_or_insert_with(|| IllegalMove::new(&position, child, fault)),
                 None if moves <= MOST_MOVES && seen.insert(tidy.clone()) => waiting.push_back(tidy.clone()),
                 None => {}
             }
         });
-        if let Some(illegal) = illegal.or(moved.err().map(|fault| Breach::failed(&position, fault))) {
+        if let Some(illegal) = illegal.or(moved.err().map(|fault| IllegalMove::failed(&position, fault))) {
             return Some(Box::new(illegal.explained(game, &heapbase_core::Bounds::around(&position).into())));
         }
     }

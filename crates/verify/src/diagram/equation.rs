@@ -9,7 +9,7 @@ use super::sets::{Set, Sets, Step, Witness};
 use crate::error::Error;
 
 /// The first position whose outcome does not follow from its children's.
-pub fn first_breach(
+pub fn first_violation(
     sets: &mut Sets,
     losses: Set,
     (bounds, play): (Bounds, Play),

@@ -9,7 +9,7 @@ use super::sets::{Set, Sets, Step, Witness};
 use crate::error::Error;
 
 /// The first position on which the two differ.
-pub fn first_breach(
+pub fn first_violation(
     sets: &Sets,
     losses: Set,
     (bounds, play): (Bounds, Play),
@@ -58,13 +58,13 @@ impl Walk<'_> {
                 after = self.sets.low(after);
                 self.path.push(size);
                 let (left, mut reader) = (piles - count, reader);
-                let breach = match reader.read(Run { gap, piles: count }) {
+                let violation = match reader.read(Run { gap, piles: count }) {
                     _ if left > 0 && size == self.height => None,
                     Some(outcome) => self.other_than(outcome, self.sets.high(after), left, size + 1),
                     None => self.runs_above(after, left, size, reader)?,
                 };
-                if breach.is_some() {
-                    return Ok(breach);
+                if violation.is_some() {
+                    return Ok(violation);
                 }
             }
             self.path.truncate(placed);
@@ -126,7 +126,8 @@ mod tests {
         for number in 0..=792 {
             let (mut sets, mut wrong) = (Sets::new(), (number, Vec::new()));
             let losses = set(&mut sets, &mut Vec::new(), 0, &mut wrong);
-            let found = first_breach(&sets, losses, (Bounds::new(5, 7), Play::Misere), &|_| Ok(())).unwrap();
+            let found =
+                first_violation(&sets, losses, (Bounds::new(5, 7), Play::Misere), &|_| Ok(())).unwrap();
             assert_eq!(found.map(|witness| witness.position), (number > 0).then_some(wrong.1));
         }
     }

@@ -31,15 +31,15 @@ pub fn prove(table: &Table, progress: &dyn Fn(f64) -> Result<(), Error>) -> Resu
     let share = |piles: u32| (f64::from(piles) / f64::from(request.0.piles())).powi(4);
 
     let step = &|piles| progress(EQUATION * share(piles));
-    if let Some(Witness { position, stored }) = equation::first_breach(&mut sets, losses, request, step)? {
+    if let Some(Witness { position, stored }) = equation::first_violation(&mut sets, losses, request, step)? {
         let [stored, derived] = [stored, !stored].map(|outcome| Value::new(outcome, Metric::Outcome, 0));
         return Err(Error::WrongValue { position, stored, derived });
     }
     sets.forget();
     let Some(theorem) = table.game()?.facts().theorem else { return Ok(()) };
     let step = &|piles| progress(EQUATION + (1.0 - EQUATION) * share(piles));
-    let breach = rule::first_breach(&sets, losses, request, step)?;
-    breach.map_or(Ok(()), |Witness { position, stored }| {
+    let violation = rule::first_violation(&sets, losses, request, step)?;
+    violation.map_or(Ok(()), |Witness { position, stored }| {
         Err(Error::AgainstRule { position, stored, rule: theorem.name })
     })
 }

@@ -20,14 +20,14 @@ use crate::value::{Metric, Order, Play};
 ///
 /// let squares = Rules::parse("squares", "a -> a - k^2")?;
 /// let mut children = Vec::new();
-/// squares.moves(&[10], &mut |child| children.push(child.to_vec()));
+/// squares.try_moves(&[10], &mut |child| children.push(child.to_vec()))?;
 /// assert_eq!(children, [[9], [6], [1]]);
 /// assert!(squares.heapwise() && !squares.splits());
-/// # Ok::<(), heapbase_core::RuleError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// Two are equal if they have the same name, settings and rules, whatever their comments and spacing.
-/// [`Game::moves`] stops at a division by zero or an overflow, which generation and lookups report.
+/// A rule can divide by zero or overflow, so ask for the moves with [`Game::try_moves`], which reports that.
 #[derive(Clone, Debug)]
 pub struct Rules {
     name: String,

@@ -2,7 +2,7 @@
 
 use heapbase_solver::kernels::waldo;
 
-use crate::cluster::{Resources, Team};
+use crate::cluster::{Team, TeamResources};
 use crate::error::Error;
 use crate::memory;
 use crate::plan::Plan;
@@ -22,7 +22,7 @@ impl Generator<'_> {
 
     /// The request with this member's part of its machine, where it names no threads or memory. Also the
     /// team's resources, and the name of the member with the least memory.
-    pub(super) fn handshake(&self, team: &Team) -> Result<(Self, Resources, String), Error> {
+    pub(super) fn handshake(&self, team: &Team) -> Result<(Self, TeamResources, String), Error> {
         let host = team.link.host();
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let cores = status.lines().find(|line| line.starts_with("Cpus_allowed_list")).unwrap_or_default();
@@ -35,7 +35,7 @@ impl Generator<'_> {
         let (memories, names) = (team.numbers(Ok(memory))?, team.pool(Ok(team.name().into()))?);
         let (memory, poorest) =
             memories.into_iter().zip(names).min_by_key(|&(memory, _)| memory).unwrap_or_default();
-        let resources = Resources { members: team.members(), threads: all_threads, memory };
+        let resources = TeamResources { members: team.members(), threads: all_threads, memory };
         Ok((
             self.clone().threads(threads).memory(memory),
             resources,

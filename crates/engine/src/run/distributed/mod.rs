@@ -11,7 +11,7 @@ pub use self::sizing::TeamEstimate;
 use super::generator::{Generated, Generator};
 use super::planning::Demand;
 use super::steps::Crew;
-use crate::cluster::{self, Distribution, ONE_MACHINE, Resources, Team};
+use crate::cluster::{self, Distribution, ONE_MACHINE, Team, TeamResources};
 use crate::error::Error;
 use crate::event::{Event, Observer};
 use crate::plan::Plan;
@@ -97,7 +97,7 @@ fn dismiss(team: &Team) -> u64 {
 struct Partner<'a> {
     request: &'a Generator<'a>,
     team: &'a Team<'a>,
-    resources: Resources,
+    resources: TeamResources,
     distribution: Distribution,
     /// The bytes that all have sent, once the others were called.
     sent: Option<u64>,

@@ -3,7 +3,7 @@
 use heapbase_solver::kernels::choose;
 use heapbase_solver::size;
 
-use crate::cluster::{Distribution, ONE_MACHINE, Resources, Team};
+use crate::cluster::{Distribution, ONE_MACHINE, Team, TeamResources};
 use crate::error::Error;
 use crate::plan::Plan;
 use crate::run::estimate::Estimate;
@@ -60,8 +60,8 @@ impl Generator<'_> {
     }
 
     /// So many members with this request's threads.
-    fn like_this(&self, members: usize, memory: u64) -> Resources {
-        Resources { members, threads: members * self.threads.unwrap_or(1), memory }
+    fn like_this(&self, members: usize, memory: u64) -> TeamResources {
+        TeamResources { members, threads: members * self.threads.unwrap_or(1), memory }
     }
 
     /// The fewest members like this one for which `memory` each is enough.
@@ -83,7 +83,7 @@ impl Generator<'_> {
         &self,
         error: Error,
         distribution: Distribution,
-        resources: Resources,
+        resources: TeamResources,
         poorest: &str,
     ) -> Error {
         let (Error::TooLarge { reason }, Ok(plan)) = (&error, Plan::new(self)) else { return error };

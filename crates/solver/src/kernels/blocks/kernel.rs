@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use heapbase_core::domain::Dictionary;
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::options::{Options, Patterns};
 use super::solver::{Block, BlockSolver, Known};
@@ -64,7 +64,7 @@ fn levels(index: &Dictionary, stage: &Range<u64>, keep_total: bool) -> Vec<Vec<B
 }
 
 impl<F: Fold> Kernel for Blocks<'_, F> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         let (levels, packed) =
             (levels(&self.problem.index, &stage, self.options.keep_total()), self.problem.bits() == 1);
         let first = levels.iter().flatten().map(|block| block.start).min().unwrap_or(stage.start);

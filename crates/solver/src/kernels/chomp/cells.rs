@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::Geometry;
 use super::bar::{Block, Extension};
@@ -30,7 +30,7 @@ pub struct ChompCells<'a, F> {
 }
 
 impl<F: Fold> Kernel for ChompCells<'_, F> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         let (geometry, fold, out) = (&self.geometry, self.fold, cast_slice_mut(out));
         // There is no move from the empty bar, nor from the poisoned square alone.
         for rank in stage.start..stage.end.min(2) {

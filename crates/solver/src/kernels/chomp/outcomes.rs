@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use heapbase_core::Play;
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::Geometry;
 use super::bar::{Block, Extension};
@@ -39,7 +39,7 @@ enum OuterLosses<'a> {
 }
 
 impl Kernel for Outcomes<'_> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         let (geometry, wins) = (&self.geometry, Wins::new(&stage, out));
         if stage.start == 0 && geometry.problem.encoding().play == Play::Normal {
             wins.mark_loss(0);

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use heapbase_core::Game;
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::moves::Moves;
 use super::stage::Stage;
@@ -44,7 +44,7 @@ pub struct Waiting<F: Fold> {
 
 impl<F: Fold<Cell = u32>> Slices<'_, F> {
     /// Tries the moves of `ranks`, in a slice that starts at rank `first`.
-    fn begin(&mut self, finished: &[u8], first: u64, ranks: Range<u64>) -> Result<(), Box<Breach>> {
+    fn begin(&mut self, finished: &[u8], first: u64, ranks: Range<u64>) -> Result<(), Box<IllegalMove>> {
         debug_assert!(first <= ranks.start && ranks.end - first <= MOST_AHEAD);
         let starts: Vec<u64> = ranks.clone().step_by(self.share as usize).collect();
         let begin =
@@ -55,7 +55,12 @@ impl<F: Fold<Cell = u32>> Slices<'_, F> {
         Ok(())
     }
 
-    fn begin_share(&self, finished: &[u8], first: u64, ranks: Range<u64>) -> Result<Waiting<F>, Box<Breach>> {
+    fn begin_share(
+        &self,
+        finished: &[u8],
+        first: u64,
+        ranks: Range<u64>,
+    ) -> Result<Waiting<F>, Box<IllegalMove>> {
         let (mut moves, mut tally) = (Moves::new(self.problem, self.game), Tally::new(self.fold));
         let mut place = self.problem.index.cursor(ranks.start);
         let mut waiting = Waiting { positions: Vec::new(), summaries: Vec::new(), children: Vec::new() };
@@ -93,7 +98,7 @@ impl<F: Fold<Cell = u32>> Slices<'_, F> {
 }
 
 impl<F: Fold<Cell = u32>> Kernel for Slices<'_, F> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         if self.begun.is_some() {
             self.conclude(finished);
         } else {
@@ -109,7 +114,12 @@ impl<F: Fold<Cell = u32>> Kernel for Slices<'_, F> {
     }
 
     /// The stage is then the end of a slice that other machines begin.
-    fn anticipate(&mut self, finished: &[u8], solved: u64, stage: Range<u64>) -> Result<(), Box<Breach>> {
+    fn anticipate(
+        &mut self,
+        finished: &[u8],
+        solved: u64,
+        stage: Range<u64>,
+    ) -> Result<(), Box<IllegalMove>> {
         self.stage.begin(&stage);
         self.begin(finished, solved, stage)
     }

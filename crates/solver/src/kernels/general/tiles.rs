@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use heapbase_core::Game;
 use heapbase_core::domain::Index;
-use heapbase_core::game::{Breach, ChildRanker};
+use heapbase_core::game::{ChildRanker, IllegalMove};
 
 use super::stage::Stage;
 use super::tally::Tally;
@@ -23,11 +23,11 @@ pub struct Tiles<'a, F> {
 }
 
 impl<F: Fold<Cell = u32>> Kernel for Tiles<'_, F> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         self.stage.begin(&stage);
         let solved =
             self.wavefront.run(self.problem.workers(), stage, &|ranks| self.solve_tile(finished, ranks));
-        solved.map_err(|breach| breach.explained(self.game, &self.problem.header.domain))?;
+        solved.map_err(|illegal| illegal.explained(self.game, &self.problem.header.domain))?;
         self.stage.pack(self.problem.workers(), out);
         Ok(())
     }
@@ -38,7 +38,7 @@ impl<F: Fold<Cell = u32>> Kernel for Tiles<'_, F> {
 }
 
 impl<F: Fold<Cell = u32>> Tiles<'_, F> {
-    fn solve_tile(&self, finished: &[u8], ranks: Range<u64>) -> Result<(), Box<Breach>> {
+    fn solve_tile(&self, finished: &[u8], ranks: Range<u64>) -> Result<(), Box<IllegalMove>> {
         let (mut ranker, mut tally) =
             (ChildRanker::new(self.index, self.game.order()), Tally::new(self.fold));
         let mut cursor = self.index.cursor(ranks.start);
@@ -50,7 +50,7 @@ impl<F: Fold<Cell = u32>> Tiles<'_, F> {
                     tally.add(self.stage.get(finished, rank));
                 }
             });
-            moved.map_err(|fault| Breach::failed(position, fault))?;
+            moved.map_err(|fault| IllegalMove::failed(position, fault))?;
             ranker.verdict()?;
             let total = position.iter().sum();
             self.stage.set(rank, total, tally.conclude(total));

@@ -16,7 +16,7 @@ mod unsplit;
 use std::ops::Range;
 
 use heapbase_core::Game;
-use heapbase_core::game::{Breach, TakeAndBreak};
+use heapbase_core::game::{IllegalMove, TakeAndBreak};
 use heapbase_core::value::read_cell;
 
 pub use self::sequence::Sequence;
@@ -93,7 +93,7 @@ struct Heaps<'a> {
 }
 
 impl Kernel for Heaps<'_> {
-    fn solve(&mut self, _: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, _: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         self.sequence.extend(stage.end as usize)?;
         let (bytes, out) = (self.bits as usize / 8, bytemuck::cast_slice_mut::<_, u8>(out));
         for (cell, value) in out.chunks_mut(bytes).zip(&self.sequence.values()[stage.start as usize..]) {

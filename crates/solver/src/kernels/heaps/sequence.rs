@@ -1,6 +1,6 @@
 //! The values of single heaps, one after another.
 
-use heapbase_core::game::{Breach, Contract, TakeAndBreak};
+use heapbase_core::game::{Contract, IllegalMove, TakeAndBreak};
 use heapbase_core::{Bounds, Game};
 
 use super::marks::Marks;
@@ -41,7 +41,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// Solves heaps until `count` are known.
-    pub fn extend(&mut self, count: usize) -> Result<(), Box<Breach>> {
+    pub fn extend(&mut self, count: usize) -> Result<(), Box<IllegalMove>> {
         self.vectors.run(
             #[inline(always)]
             |_| {
@@ -82,7 +82,7 @@ impl<'a> Sequence<'a> {
 
     /// The value of the next heap.
     #[inline(always)]
-    fn next(&mut self) -> Result<u32, Box<Breach>> {
+    fn next(&mut self) -> Result<u32, Box<IllegalMove>> {
         let (values, marks, heap) = (&self.values[..], &mut self.marks, self.values.len());
         marks.start(self.greatest);
         let Some(Described { moves, unsplit, splits }) = &mut self.described else {
@@ -110,15 +110,15 @@ impl<'a> Sequence<'a> {
 }
 
 /// The value of the heap after `values`, from each of its moves in turn.
-fn ask(game: &dyn Game, values: &[u32], marks: &mut Marks) -> Result<u32, Box<Breach>> {
+fn ask(game: &dyn Game, values: &[u32], marks: &mut Marks) -> Result<u32, Box<IllegalMove>> {
     let (heap, contract) = (values.len() as u32, Contract::new(game.order(), game.splits()));
-    let (position, mut parts, mut breach) = (&[heap][..usize::from(heap > 0)], Vec::new(), None);
+    let (position, mut parts, mut illegal) = (&[heap][..usize::from(heap > 0)], Vec::new(), None);
     let moved = game.try_moves(position, &mut |child| match contract.judge(position, child, &mut parts) {
         None => marks.add(parts.iter().fold(0, |sum, &part| sum ^ values[part as usize])),
-        Some(fault) => _ = breach.get_or_insert_with(|| Breach::new(position, child, fault)),
+        Some(fault) => _ = illegal.get_or_insert_with(|| IllegalMove::new(position, child, fault)),
     });
-    match breach.or(moved.err().map(|fault| Breach::failed(position, fault))) {
-        Some(breach) => Err(Box::new(breach.explained(game, &Bounds::new(1, heap).into()))),
+    match illegal.or(moved.err().map(|fault| IllegalMove::failed(position, fault))) {
+        Some(illegal) => Err(Box::new(illegal.explained(game, &Bounds::new(1, heap).into()))),
         None => Ok((0..).take_while(|&value| marks.has(value)).count() as u32),
     }
 }

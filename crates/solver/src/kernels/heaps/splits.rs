@@ -64,10 +64,10 @@ impl Splits {
     /// Turns to the next heap, and marks its splits with a rare part if they are few.
     #[inline(always)]
     pub fn start(&mut self, moves: &TakeAndBreak, marks: &mut Marks) {
-        let (heap, reach) = (self.forwards.len(), self.period.map_or(u32::MAX, Period::reach));
+        let (heap, split_bound) = (self.forwards.len(), self.period.map_or(u32::MAX, Period::split_bound));
         self.spans.clear();
         let span = |(left, smaller): (u32, std::ops::RangeInclusive<u32>)| {
-            (left as usize, reach.min(smaller.end() + 1) as usize)
+            (left as usize, split_bound.min(smaller.end() + 1) as usize)
         };
         self.spans.extend(moves.splits(heap as u32).map(span));
         self.unmarked = 1;

@@ -1,6 +1,6 @@
 //! Solves single heaps a moment at a time, and says how long the rest would take.
 
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::sequence::Sequence;
 use crate::host::{Host, Stopwatch};
@@ -29,7 +29,7 @@ impl<'a> TimedSequence<'a> {
     }
 
     /// Solves some more of the first `count` heaps, which must not all be known.
-    pub fn run(&mut self, count: usize) -> Result<(), Box<Breach>> {
+    pub fn run(&mut self, count: usize) -> Result<(), Box<IllegalMove>> {
         let (started, known) = (Stopwatch::start(self.host), self.known());
         let more = (1 + (known / 4).min((BATCH_SECONDS / self.pace) as usize)).min(count - known);
         self.sequence.extend(known + more)?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use heapbase_core::Game;
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 use heapbase_lookup::Table;
 
 use crate::diagram::{Cost, is_solvable, solve_in_memory};
@@ -51,7 +51,12 @@ impl Recipe for Expansion<'_> {
 struct Expander<'a>(Table, Workers<'a>);
 
 impl Kernel for Expander<'_> {
-    fn solve(&mut self, _finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(
+        &mut self,
+        _finished: &[u8],
+        stage: Range<u64>,
+        out: &mut [u64],
+    ) -> Result<(), Box<IllegalMove>> {
         let first = stage.start - stage.start % 64;
         let shares = out[..(stage.end - first).div_ceil(64) as usize].chunks_mut(SHARE_WORDS);
         self.1.each_with(shares.enumerate(), Vec::new, |buffer, (share, words)| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
 use heapbase_core::Game;
-use heapbase_core::game::{Breach, Fault};
+use heapbase_core::game::{Fault, IllegalMove};
 use heapbase_core::text::spaced;
 
 use super::cells::{Solved, narrow};
@@ -137,13 +137,13 @@ impl Run<'_> {
 }
 
 impl Kernel for Shaped<'_> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         self.run(finished, stage, Some(out)).map_err(|Failed(mut position)| {
             position.retain(|&pile| pile > 0 || self.game.order().has_places());
             let fault = self.game.try_moves(&position, &mut |_| {}).err();
             let fault = fault
                 .unwrap_or_else(|| Fault(format!("the rules fail at the position {}", spaced(&position))));
-            Box::new(Breach::failed(&position, fault))
+            Box::new(IllegalMove::failed(&position, fault))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::order::{SolveOrder, Tier};
 use crate::host::{Buffer, Workers};
@@ -55,7 +55,7 @@ impl Stairs<'_> {
 }
 
 impl Kernel for Stairs<'_> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         if stage.start == 0 {
             out[0] = self.terminal.into();
             self.run(bytemuck::cast_slice(&out[..1]), stage, None);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use heapbase_core::game::Breach;
+use heapbase_core::game::IllegalMove;
 
 use super::solver::{Column, SlabSolver};
 use crate::kernels::kernel::Kernel;
@@ -31,7 +31,7 @@ impl<'a, T: Word> Waldo<'a, T> {
 }
 
 impl<T: Word> Kernel for Waldo<'_, T> {
-    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<Breach>> {
+    fn solve(&mut self, finished: &[u8], stage: Range<u64>, out: &mut [u64]) -> Result<(), Box<IllegalMove>> {
         match stage.start {
             0 => out[0] = self.problem.encoding().terminal(0).into(),
             first => self.solver.solve(&self.tier, finished, stage, first, &[], out),
