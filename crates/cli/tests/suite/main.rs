@@ -1,0 +1,12 @@
+//! The crate's tests, as one program, since each program would compile the generic code again.
+
+mod common;
+mod compress;
+mod generate;
+mod manual;
+mod probe;
+mod probe_files;
+mod results;
+mod serve;
+mod solve;
+mod tables;

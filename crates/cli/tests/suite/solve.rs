@@ -1,0 +1,111 @@
+//! `heapbase solve`, and what tables of single heaps answer through the command.
+
+use crate::common::Desk;
+use serde_json::json;
+
+#[test]
+fn its_json_is_that_of_probe_and_it_leaves_no_file() {
+    let desk = Desk::new();
+    let mut solved = desk.run("solve kayles 9 0 4 4 --play misere --json").ok().json();
+    assert_eq!(desk.path("").read_dir().unwrap().count(), 0);
+    let fields = solved.as_object_mut().unwrap();
+    let [method, winning, all] =
+        ["method", "winning", "all_winning"].map(|name| fields.remove(name).unwrap());
+    assert_eq!((method, all), (json!("induction"), json!(true)));
+
+    desk.run("generate kayles --total 17 --play misere").ok();
+    assert_eq!(solved, desk.run("probe kayles 9 0 4 4 --play misere --json").ok().json());
+    let wins = solved["moves"].as_array().unwrap().iter().filter(|made| made["outcome"] == "win");
+    assert_eq!(winning, json!(wins.collect::<Vec<_>>()));
+    assert_eq!(desk.run("solve kayles 9 0 4 4 --play misere --json").ok().json()["method"], "table");
+}
+
+#[test]
+fn failures_have_a_code() {
+    for (arguments, code) in [
+        ("hopscotch 3", "unknown_game"),
+        ("waldo 3 5", "rising_row"),
+        ("nim 1.5", "bad_position"),
+        ("missing.game 3", "io"),
+        ("chomp 40x40", "too_large"),
+    ] {
+        let ran = Desk::new().run(&format!("solve {arguments} --json"));
+        assert_eq!((ran.status, &ran.json()["code"]), (Some(1), &json!(code)), "{arguments}");
+    }
+}
+
+#[test]
+fn a_period_is_reported_and_answers_past_the_table_once_it_is_proved() {
+    let desk = Desk::new();
+    let period = |height: u32| {
+        desk.run(&format!("generate kayles --piles 1 --height {height}")).ok();
+        let stats =
+            desk.run(&format!("stats tablebases/kayles-1x{height}-normal-grundy.hbt --json")).ok().json();
+        json!(["period", "preperiod", "period_proved"].map(|name| &stats[name]))
+    };
+    assert_eq!([period(60), period(150)], [json!([null, null, false]), json!([12, 71, false])]);
+    desk.run("probe kayles 1000 37").fails(1, "generate kayles --piles 1 --height 1000");
+
+    assert_eq!(period(168), json!([12, 71, true]));
+    let answer = desk.run("probe kayles 1000 37 --json").ok().json();
+    assert_eq!((&answer["grundy"], &answer["period"]), (&json!(0), &json!({"start": 71, "length": 12})));
+    assert!(desk.run("probe kayles 100 37 --json").ok().json().get("period").is_none());
+    assert!(desk.run("check --deep tablebases/kayles-1x168-normal-grundy.hbt").ok().out.contains("all 169"));
+}
+
+#[test]
+fn the_command_in_an_error_covers_the_position() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("pins.game"), "a -> b, a - b - k for k in {1, 3} for b in 0..a").unwrap();
+    std::fs::write(desk.path("steps.game"), "piles: line\na, b -> a - k, b + k").unwrap();
+    for question in [
+        "lasker 90 70 3",
+        "lasker 9 7 3 --play misere",
+        "officers 9 7 --metric remoteness",
+        "subtract:2-9 15 25 35 45 55 65 75",
+        "chomp 300 3 2 1 1",
+        "pins.game 50 40",
+        "pins.game 5 4 --play misere",
+        "steps.game 4 0 3",
+    ] {
+        let refusal = desk.run(&format!("probe {question} --json")).json();
+        desk.run(refusal["generate"].as_str().unwrap().strip_prefix("heapbase ").unwrap()).ok();
+        desk.run(&format!("probe {question}")).ok();
+    }
+}
+
+#[test]
+fn a_rule_file_that_takes_and_breaks_has_the_period_of_its_octal_code() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("bowling.game"), include_str!("../../../../games/bowling.game")).unwrap();
+    let [of_rules, of_code] = ["bowling.game", "0.07"]
+        .map(|game| desk.run(&format!("solve {game} 1000000000 7 --json")).ok().json());
+    assert_eq!((&of_code["game"], &of_code["period"]["length"]), (&json!("octal:0.07"), &json!(34)));
+    assert_eq!((&of_rules["grundy"], &of_rules["period"]), (&of_code["grundy"], &of_code["period"]));
+}
+
+#[test]
+fn explain_shows_how_a_file_was_read() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("t.game"), "# Less\n𝑎 → b, 0 ≤ b < a\na, b -> a + b").unwrap();
+    let report = desk.run("explain t.game 0 1 2 --json").ok().json();
+    let (first, moves) = (&report["rules"][0], report["moves"].as_array().unwrap());
+    assert_eq!(
+        (&first["line"], &first["rule"]),
+        (&json!(2), &json!("a -> b for b in 0..a if 0 <= b and b < a"))
+    );
+    assert_eq!(
+        first["names"][1],
+        json!({"name": "b", "pile": false, "range": "each value from 0 to a, both included"})
+    );
+    let children = Vec::from_iter(moves.iter().map(|made| json!([made["line"], made["to"]])));
+    assert_eq!(json!(children), json!([[2, [1]], [2, [1, 1]], [2, [2]], [3, [3]]]));
+    assert!(moves[3]["illegal"].as_str().unwrap().contains("from 2 1 to 3 merges heaps"));
+
+    assert!(desk.run("explain wythoff").ok().out.contains("take k from a and take k from b"));
+    assert!(desk.run("explain kayles").ok().out.contains("split the rest"));
+    desk.run("explain nim 1000000000").fails(1, "give a smaller position");
+    desk.run("explain wythoff 1 2 3").fails(1, "2");
+    std::fs::write(desk.path("t.game"), "a -> a - k for n in 1..3").unwrap();
+    desk.run("explain t.game").fails(1, "write: a -> a - k for k in 1..3");
+}

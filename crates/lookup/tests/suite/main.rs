@@ -1,0 +1,8 @@
+//! The crate's tests, as one program, since each program would compile the generic code again.
+
+mod common;
+mod conformance;
+mod damage;
+mod format;
+mod probing;
+mod version_2;

@@ -1,0 +1,4 @@
+//! The crate's tests, as one program, since each program would compile the generic code again.
+
+mod compressed;
+mod planted;
