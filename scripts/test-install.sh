@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # Installs heapbase as users do, from the last commit's git URL and from the packaged crates, and
 # runs `verify` with each in an empty folder. Every package must have both licences.
+#
+#     scripts/test-install.sh [ROOT]      leaves the command from git in ROOT/bin
 set -euo pipefail
+root=${1:+$(realpath -m "$1")}
 cd "$(dirname "$0")/.."
 repository=$PWD
 work=$(mktemp -d)
@@ -20,9 +23,10 @@ done
 for crate in "${crates[@]}"; do
     patches+=(--config "patch.crates-io.heapbase-$crate.path='$(echo "$work/heapbase-$crate"-[0-9]*)'")
 done
-cargo install --quiet --root from-crates "${patches[@]}" --path heapbase-[0-9]*
-cargo install --quiet --root from-git --locked --git "file://$repository" heapbase
+# The packages hold the same code as git, so an unoptimised build shows that no file is missing.
+cargo install --quiet --root from-crates --debug "${patches[@]}" --path heapbase-[0-9]*
+cargo install --quiet --root "${root:=$work/from-git}" --locked --git "file://$repository" heapbase
 
-for installed in from-crates from-git; do
-    (cd "$(mktemp -d -p .)" && "$work/$installed/bin/heapbase" verify | tail -1)
+for installed in "$work/from-crates" "$root"; do
+    (cd "$(mktemp -d -p .)" && "$installed/bin/heapbase" verify | tail -1)
 done
