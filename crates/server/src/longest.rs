@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::{Game, Order, Play};
 use heapbase_lookup::{Move, Table};
 
@@ -51,7 +52,7 @@ impl<'a> Search<'a> {
     fn tidy(&self, piles: &[u32]) -> Vec<u32> {
         let mut piles = piles.to_vec();
         if matches!(self.game.order(), Order::Heaps | Order::Row) {
-            piles.sort_unstable_by_key(|&pile| Reverse(pile));
+            sort_largest_first(&mut piles);
             piles.retain(|&pile| pile > 0);
         }
         piles

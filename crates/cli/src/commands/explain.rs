@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anyhow::{Result, bail};
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::game::{Contract, describe_move};
 use heapbase_core::text::{compact, grouped, total};
 use heapbase_engine::internal::game_named;
@@ -194,7 +195,7 @@ impl Subject<'_> {
 fn tidy(order: Order, piles: &[u32]) -> Vec<u32> {
     let mut piles = Vec::from_iter(piles.iter().copied().filter(|&pile| pile > 0 || order.has_places()));
     if order == Order::Heaps {
-        piles.sort_unstable_by(|a, b| b.cmp(a));
+        sort_largest_first(&mut piles);
     }
     piles
 }

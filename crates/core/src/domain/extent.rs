@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::bounds::{Bounds, MAX_HEIGHT, MAX_PILES};
+use crate::domain::sort_largest_first;
 use crate::text::{spaced, total};
 use crate::value::Order;
 
@@ -92,7 +93,7 @@ impl Domain {
         let (mut piles, mut height) = (self.bounds.piles(), self.bounds.height());
         if let Some(caps) = &mut ceiling {
             if order == Order::Heaps {
-                caps.sort_unstable_by(|a, b| b.cmp(a));
+                sort_largest_first(caps);
             } else if order == Order::Row && !caps.is_sorted_by(|a, b| a >= b) {
                 return Err(format!("the row {} rises", spaced(caps)));
             }

@@ -180,15 +180,3 @@ impl Cursor {
         Some(j + 1)
     }
 }
-
-/// Copies `heaps` into `sorted`, largest first. It does not branch on their sizes, so it is
-/// quick for a few heaps in any order.
-#[inline(always)]
-pub fn sort_descending(heaps: &[u32], sorted: &mut [u32]) {
-    let sorted = &mut sorted[..heaps.len()];
-    for (i, &heap) in heaps.iter().enumerate() {
-        sorted[i] = sorted[..i]
-            .iter_mut()
-            .fold(heap, |carried, placed| std::mem::replace(placed, carried.max(*placed)).min(carried));
-    }
-}

@@ -1,7 +1,7 @@
 //! Ranks the children of a box's positions, and holds each to the contract.
 
 use super::illegal_move::IllegalMove;
-use crate::domain::Index;
+use crate::domain::{Index, sort_largest_first};
 use crate::value::Order;
 
 /// Ranks the children of one position after another.
@@ -92,7 +92,7 @@ impl<'a> ChildRanker<'a> {
         self.sorted.clear();
         self.sorted.extend(child);
         if self.order == Order::Heaps {
-            self.sorted.sort_unstable_by(|a, b| b.cmp(a));
+            sort_largest_first(&mut self.sorted);
         }
         while self.sorted.pop_if(|pile| *pile == 0).is_some() {}
         let rank = if self.sorted.is_empty() { Some(0) } else { self.rank_in_order(&self.sorted) };

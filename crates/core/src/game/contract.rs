@@ -1,6 +1,6 @@
 //! What a move may do, so that every game ends and every child is in the table.
 
-use crate::domain::Ranking;
+use crate::domain::{Ranking, sort_largest_first};
 use crate::text::total;
 use crate::value::Order;
 
@@ -36,7 +36,7 @@ impl Contract {
         tidy.extend(child);
         if let Self::Shrink(order) | Self::Reshape(order) = self {
             if order == Order::Heaps {
-                tidy.sort_unstable_by(|a, b| b.cmp(a));
+                sort_largest_first(tidy);
             }
             while tidy.pop_if(|pile| *pile == 0).is_some() {}
         }

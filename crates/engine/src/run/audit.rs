@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use heapbase_core::domain::mix;
+use heapbase_core::domain::{mix, sort_largest_first};
 use heapbase_core::game::Game;
 use heapbase_core::text::{spaced, total};
 use heapbase_core::value::{Order, Value, derive, read_cell};
@@ -71,7 +71,7 @@ impl Cells<'_> {
     fn value(&self, child: &[u32]) -> io::Result<Option<Value>> {
         let (header, mut piles) = (&self.plan.header, child.to_vec());
         if header.game.order == Order::Heaps {
-            piles.sort_unstable_by(|a, b| b.cmp(a));
+            sort_largest_first(&mut piles);
         }
         while piles.pop_if(|pile| *pile == 0 && !header.game.order.has_places()).is_some() {}
         if let Some((rank, total)) = self.plan.index.locate(&piles) {

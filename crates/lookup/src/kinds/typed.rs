@@ -1,7 +1,7 @@
 //! From a position as it was typed to the same piles as a table orders them.
 
 use heapbase_core::Order;
-use heapbase_core::domain::{MAX_PILES, sort_descending};
+use heapbase_core::domain::{MAX_PILES, copy_largest_first, sort_largest_first};
 
 /// What `find` gives for `position` as it is, or else with its piles in order and no zeros after them.
 #[inline(always)]
@@ -20,7 +20,7 @@ pub fn without_trailing_zeros(piles: &[u32]) -> &[u32] {
 
 fn among_few_heaps<T>(heaps: &[u32], find: impl Fn(&[u32]) -> Option<T>) -> Option<T> {
     let mut sorted = [0; 16];
-    sort_descending(heaps, &mut sorted);
+    copy_largest_first(heaps, &mut sorted);
     find(without_trailing_zeros(&sorted[..heaps.len()]))
 }
 
@@ -31,6 +31,6 @@ fn among_many_heaps<T>(heaps: &[u32], find: impl Fn(&[u32]) -> Option<T>) -> Opt
         *sorted.get_mut(count)? = heap;
         count += 1;
     }
-    sorted[..count].sort_unstable_by(|a, b| b.cmp(a));
+    sort_largest_first(&mut sorted[..count]);
     find(&sorted[..count])
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use heapbase_core::Order;
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::game::{Contract, IllegalMove};
 
 use crate::kinds::without_trailing_zeros;
@@ -74,7 +75,7 @@ impl PilePermutation {
         {
             (*heap, *largest) = (u32::max(*heap, *largest), u32::min(*heap, *largest));
         }
-        parts.sort_unstable_by(|a, b| b.cmp(a));
+        sort_largest_first(parts);
         while aligned.len() > self.piles.len() && aligned.pop_if(|heap| *heap == 0).is_some() {}
     }
 

@@ -3,6 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::game::{Period, TakeAndBreak};
 use heapbase_core::text::total;
 use heapbase_core::{Game, Value};
@@ -88,7 +89,7 @@ impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
             let wanted = value.is_ok_and(|value| target.is_none_or(|target| target == value));
             if wanted {
                 let mut parts = [parts, &[0]].concat();
-                parts.sort_unstable_by(|a, b| b.cmp(a));
+                sort_largest_first(&mut parts);
                 parts.truncate(parts.partition_point(|&part| part > 0).max(1));
                 cuts.push(Cut { take: u64::from(heap).saturating_sub(total(&parts)), place: 0, parts });
             }

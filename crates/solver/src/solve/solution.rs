@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::game::Period;
 use heapbase_core::text::{printable, total};
 use heapbase_core::{Metric, Order, Outcome, Play, Sink, Value};
@@ -163,7 +164,7 @@ pub fn canonical(order: Order, position: &[u32]) -> Vec<u32> {
     let mut piles: Vec<u32> =
         position.iter().copied().filter(|&pile| pile > 0 || order.has_places()).collect();
     if order == Order::Heaps {
-        piles.sort_unstable_by_key(|&pile| Reverse(pile));
+        sort_largest_first(&mut piles);
     }
     piles
 }
@@ -229,7 +230,7 @@ fn add_parts(from: &[u32], to: &mut Vec<u32>, further: &[u32]) {
     let mut changed = (0..from.len()).filter(|&seat| from[seat] != to[seat]);
     let split = changed.next().filter(|_| changed.next().is_none());
     let mut parts: Vec<u32> = split.iter().map(|&seat| to[seat]).chain(further.iter().copied()).collect();
-    parts.sort_unstable_by_key(|&part| Reverse(part));
+    sort_largest_first(&mut parts);
     split.into_iter().for_each(|seat| to[seat] = parts.remove(0));
     to.extend(parts.into_iter().filter(|&part| part > 0));
 }

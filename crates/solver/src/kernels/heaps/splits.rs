@@ -3,7 +3,8 @@
 //! The splits of m counters have the values `g(a) ^ g(m - a)`. With the values kept backwards too,
 //! both parts run forwards, and a vector *searches* many splits at once for one value. *Marking*
 //! takes a step for each split, but serves all values. So each search that succeeds is followed by
-//! about as much time of marking, and the next search starts where the marks end.
+//! about as much time of marking, and the next search starts where the marks end. Neighbouring heaps
+//! need about as many marks, so a heap starts with most of the marks that the heaps before it took.
 //!
 //! Two things shorten the work: the [sparse space](super::sparse), and a period in the values so
 //! far, under which the splits with a large smaller part repeat earlier ones.
@@ -19,7 +20,7 @@ const VECTOR: usize = 128;
 const TURN: usize = 4096;
 /// A search is worth this many marks, and one more for so many splits that it passed.
 const SEARCH_MARKS: usize = 32;
-const SPLITS_PER_MARK: usize = 16;
+const SPLITS_PER_MARK: usize = 8;
 /// The sparse space is used while a take has this many splits for each rare heap.
 const SPLITS_PER_RARE: usize = 4;
 
@@ -34,6 +35,8 @@ pub struct Splits {
     period: Option<Period>,
     /// The heap at which the mask and the period are next chosen.
     review: usize,
+    /// A running mean of the splits that were marked for each take.
+    usual_marks: usize,
     /// About how many steps all this has taken.
     pub effort: u64,
 
@@ -54,6 +57,7 @@ impl Splits {
             sparse: Sparse::new(&moves.split),
             period: None,
             review: 16,
+            usual_marks: 0,
             effort: 0,
             spans: Vec::new(),
             unmarked: 1,
@@ -61,7 +65,7 @@ impl Splits {
         }
     }
 
-    /// Turns to the next heap, and marks its splits with a rare part if they are few.
+    /// Turns to the next heap, and marks its first splits, and the splits with a rare part if those are few.
     #[inline(always)]
     pub fn start(&mut self, moves: &TakeAndBreak, marks: &mut Marks) {
         let (heap, split_bound) = (self.forwards.len(), self.period.map_or(u32::MAX, Period::split_bound));
@@ -71,6 +75,7 @@ impl Splits {
         };
         self.spans.extend(moves.splits(heap as u32).map(span));
         self.unmarked = 1;
+        self.mark(self.usual_marks * 3 / 4, marks);
         self.rare_marked = self.narrow && self.sparse.below(heap).len() * SPLITS_PER_RARE < self.longest();
         for &(left, _) in self.spans.iter().filter(|_| self.rare_marked) {
             let (others, mut rare) = (&self.backwards[self.mirrored(left)..], self.sparse.below(left));
@@ -98,7 +103,7 @@ impl Splits {
             for turn in 0..self.spans.len() {
                 let (left, end) = self.spans[turn];
                 if let Some(part) = self.search(values, left, from, end.min(from + TURN), value) {
-                    self.mark((SEARCH_MARKS + (part - self.unmarked) / SPLITS_PER_MARK) / 16 * 16, marks);
+                    self.mark(SEARCH_MARKS + (part - self.unmarked) / SPLITS_PER_MARK, marks);
                     return true;
                 }
             }
@@ -128,9 +133,10 @@ impl Splits {
         exactly(part, end).then_some(part)
     }
 
-    /// Marks the next `count` splits of each take.
+    /// Marks the next `count` splits of each take, in whole vectors.
     #[inline(always)]
     fn mark(&mut self, count: usize, marks: &mut Marks) {
+        let count = count / 16 * 16;
         if self.narrow {
             for &(left, end) in &self.spans {
                 let (smaller, larger) = self.parts(left, self.unmarked, end.min(self.unmarked + count));
@@ -166,6 +172,7 @@ impl Splits {
         self.backwards[mirrored] = value as u16;
         let rare =
             if self.rare_marked { self.sparse.below(heap).len() } else { self.longest() / SPLITS_PER_MARK };
+        self.usual_marks = (7 * self.usual_marks + self.unmarked) / 8;
         self.effort += (self.spans.len() * (rare + 2 * self.unmarked)) as u64;
         self.period = self.period.filter(|period| values[heap - period.length as usize] == value);
         if self.narrow {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::game::rules::{Interpreter, MAX_STEPS};
 use heapbase_core::{Game, Sink};
 
@@ -134,7 +135,7 @@ impl<'a> Children<'a> {
         let sink: &mut Sink = &mut |given| {
             lattice.arrange(given, child);
             if lattice.sorted {
-                child.sort_unstable_by(|a, b| b.cmp(a));
+                sort_largest_first(child);
             }
             child.truncate(digits.len());
             ranks.push(lattice.rank(child));

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use heapbase_core::domain::sort_largest_first;
 use heapbase_core::game::rules::Takes;
 
 use super::digits::Lattice;
@@ -25,7 +26,7 @@ pub struct Pushes {
 impl Pushes {
     pub fn new(steps: Vec<Takes>, choices: Vec<Vec<usize>>) -> Self {
         let mut sorted = steps.clone();
-        sorted.iter_mut().for_each(|takes| takes.sort_unstable_by(|a, b| b.cmp(a)));
+        sorted.iter_mut().for_each(|takes| sort_largest_first(takes));
         sorted.sort_unstable();
         let mut least: Vec<Takes> = Vec::new();
         for takes in sorted {
@@ -63,7 +64,7 @@ impl Pushes {
                 parent.clear();
                 parent.extend(digits);
                 choice.iter().zip(takes).for_each(|(&j, take)| parent[j] += take);
-                parent.sort_unstable_by(|a, b| b.cmp(a));
+                sort_largest_first(parent);
                 if lattice.holds(parent) {
                     let rank = lattice.rank(parent);
                     let (word, bit) = (&marks[(rank / 64) as usize], 1 << (rank % 64));
