@@ -92,6 +92,28 @@ a -> a - k if a % 4 in {1, 2} and k ∉ {2, 3}        :: a -> a - k if 0 < a % 4
 a -> b if not b < 0 and b < a                       :: a -> a - k
 a -> a - k for k from 2 to 4 if 0 = a mod k         :: a -> a - k for k in 2..4 if a % k = 0
 a -> b, c if b + c = a - 2 and b, c ≥ 0             :: a -> b, a - b - 2 for b in 0..a
+a -> a - k for odd k                                :: a -> a - 2k + 1
+a -> a - k, odd k                                   :: a -> a - 2k + 1
+a -> a - k for even k                               :: a -> a - 2k
+a -> a - k for all odd k ≤ 5                        :: a -> a - k for k in {1, 3, 5}
+a -> a - k for even k from 1 to 5                   :: a -> a - k for k in {2, 4}
+a -> a - 1 for odd a                                :: a -> a - 1 if a % 2 = 1
+a -> a - 1 if odd(a)                                :: a -> a - 1 if a % 2 = 1
+a -> a - k if not even(a + k)                       :: a -> a - k if (a + k) % 2 = 1
+a -> a - k if k is not odd                          :: a -> a - 2k
+a -> a - k, k ∈ [a/2, a)                            :: a -> a - k if a <= 2k and k < a
+a -> a - k, k ∈ (a/2, a]                            :: a -> a - k if a < 2k
+a -> a - k, k ∈ [1, a/2)                            :: a -> a - k if 2k < a
+a -> a - k, k ∈ [a - a/3, a)                        :: a -> a - k if 2a <= 3k and k < a
+a -> a - k for k in 1..<a/2 + 1                     :: a -> a - k if 2k < a + 2
+a -> a - k for k in 1..a/2                          :: a -> a - k if 2k <= a
+a -> a - k, k = 1 or 2                              :: a -> a - k for k in 1..2
+a -> a - k, k = 1, 2 or 4                           :: a -> a - k for k in {1, 2, 4}
+a -> a - k if a > 4 and k = 1, 2, or 4              :: a -> a - k for k in {1, 2, 4} if a > 4
+a -> a - k, k ≠ 1, 2                                :: a -> a - k if k > 2
+a -> a - 1 if a % 3 = 1 or 2                        :: a -> a - 1 if a % 3 > 0
+$a \to a - a % 3$                                   :: a -> a - a % 3
+a → a–1                                             :: a -> a - 1
 with, odd -> with - even, odd for even in {2, 4}    :: a, b -> a - k, b for k in {2, 4}
 ";
 
@@ -135,7 +157,7 @@ a -> a - k if k = 2^n                   :: n        :: a -> a - k for n in 0..a 
 a -> b if a - 3 <= b < a                :: b if     :: a -> b for b in 0..a if a - 3 <= b < a
 a, b -> a - j, b - k if j + k > 0       :: j,       :: a, b -> a - j, b - k for j in 0..a for k in 0..b if j + k > 0
 a -> a - j - k if 0 <= j, k <= 2        :: , k      :: a -> a - j - k if 0 <= j <= 2 and 0 <= k <= 2
-a -> 0 if a != k^2 for all k in 1..a    :: for      :: a -> 0 if a != k^2 for some k in 1..a
+a -> 0 if a != k^2 for all k in 1..a    :: for
 n -> a + b if a + b = n - 2             :: a + b if :: n -> a, b if a + b = n - 2
 a -> {a - 1, a - 2}                     :: {        :: a -> a - 1
 a, b -> a - k b, b                      :: b, b     :: a, b -> a - k*b, b
@@ -179,6 +201,35 @@ x_1, x_2 -> x_1 - x_3, x_2              :: x_3
 X_1 -> X_1 - x_1                        :: x_1
 a -> a - k then limit = 2k              :: then
 a -> a - d for d in divisors(a)         :: divisors
+a -> a - k if k > 2 and odd             :: odd
+a -> a - k if k > 2 and is odd          :: is odd
+a -> a - odd k                          :: odd
+a → a − k, 1 ≤ k ≤ 3     (2)            :: (2)      :: a -> a - k, 1 <= k <= 3
+$a \to a - 1 \qquad (2)$                :: (2)      :: a -> a - 1
+a → a − 1,   (2)                        :: (2)      :: a -> a - 1
+a → a − 1.   (2.1)                      :: (2.1)    :: a -> a - 1
+a → a − 1   (i)                         :: (i)      :: a -> a - 1
+a → a − 1   (2b)                        :: (2b)     :: a -> a - 1
+a -> a - k, k = 1--3                    :: --3      :: a -> a - k, k in 1..3
+a -> a - k, k = 1–3                     :: –3       :: a -> a - k, k in 1..3
+a -> a - k, k = 1-3                     :: -3       :: a -> a - k, k in 1..3
+a -> a - k, k = 2–a                     :: –a       :: a -> a - k, k in 2..a
+a -> a - k, k = 1, 3-5                  :: -5
+a -> a -- 1                             :: --       :: a -> a - 1
+a -> a - k for k in a/2..a              :: /2       :: a -> a - k for k in ceil(a / 2)..a
+a -> a - k for k in 1..a - a/3          :: /3       :: a -> a - k for k in 1..a - ceil(a / 3)
+a -> a - k if k <= a/2 + 1/2            :: /2       :: a -> a - k if 2*k <= a + 1
+a -> a - k if k <= a/2 + a/3            :: /2       :: a -> a - k if 6*k <= 5*a
+a -> a/2 + 1/2                          :: /2
+a -> a - 1 if a != k^2                  :: k^2
+a -> a - k if not k = n^2               :: n^2
+a -> a - k, k = 1, k = 2                :: , k = 1  :: a -> a - k if k = 1 or k = 2
+a -> a - k if k = 1 and k = 2           :: if       :: a -> a - k if k = 1 or k = 2
+a -> a - 1 if a % 3 = -1                :: -1       :: a -> a - 1 if a % 3 = 2
+a -> a - 1 if a % 3 = 3                 :: if
+a -> a - k if k > a                     :: if
+$a \to a - k$, $k \le 3$ % 2            :: %        :: $a \to a - k$, $k \le 3$ # 2
+a \to a - k, k \le 3 % 2                :: %        :: a \to a - k, k \le 3 # 2
 left: a -> a - 1                        :: left
 ";
 
@@ -193,6 +244,23 @@ fn a_slip_is_refused_with_the_corrected_line() {
             Vec::from_iter(message.lines().skip(3).map(|line| line.split_once(": ").unwrap().1));
         assert_eq!(corrections.first(), row.get(2), "{message}");
         corrections.iter().for_each(|line| check_stored_form(&rules(line)));
+    }
+}
+
+#[test]
+fn a_refusal_gives_its_reason_and_offers_no_other_game() {
+    for (text, reason, offered) in [
+        ("a -> a - k if k is prime", "list the values", 0),
+        ("a -> a - k, k prime", "list the values", 0),
+        (r"a -> a - k, k ≤ 3 \\ a -> a - 5", r"`\\` ends a line", 0),
+        ("a -> a - 1 if a != k^2", "no square", 0),
+        ("a -> a - k if k <= a/2 + 1/2", "divide last", 1),
+        ("a -> a - k if k <= a/2 + a/3", "multiply out", 1),
+        ("a -> a - k if k <= 2/3 * a", "divide last", 1),
+        ("a -> a - k if k < 3 and k > 5", "never gives a move", 0),
+    ] {
+        let message = Rules::parse("test", text).expect_err(text).to_string();
+        assert!(message.contains(reason) && message.lines().count() == 3 + offered, "{message}");
     }
 }
 

@@ -11,16 +11,19 @@
 //! a -> a - k if a % k = 0             notation:  mathematics becomes arithmetic
 //! ```
 //!
-//! The grammar then reads the line, and `names`, `ranges` and `quotients` look at the rule that it gives.
+//! The grammar then reads the line, and `names`, `ranges`, `quotients` and `idle` look at the rule that it gives.
 
 mod clauses;
+mod idle;
 mod line;
 mod names;
 mod notation;
+mod print;
 mod quotients;
 mod ranges;
 mod sets;
 mod spelling;
+mod words;
 
 use self::line::Line;
 use super::error::{Mistake, RuleError};
@@ -38,7 +41,9 @@ pub fn normalise(file: &str, text: &str) -> Result<String, RuleError> {
     };
     let (mut settings, mut lines) = (Settings::default(), Vec::new());
     for (at, source) in written.iter().enumerate() {
-        let line = spelling::pieces(split_comment(source).0).map_err(located(at))?;
+        let line = spelling::pieces(split_comment(source).0)
+            .map_err(|mistake| vetted(mistake, false))
+            .map_err(located(at))?;
         // A line that the grammar cannot yet cut into tokens is no setting.
         let plain = line.tokens().ok().filter(|tokens| !is_rule(tokens));
         if let Some(tokens) = &plain {
@@ -47,14 +52,16 @@ pub fn normalise(file: &str, text: &str) -> Result<String, RuleError> {
         lines.push((line, plain));
     }
 
-    let (mut stored, mut rules) = (Vec::new(), 0);
+    let (mut stored, mut rules, places) = (Vec::new(), 0, settings.order().has_places());
     for (at, (line, plain)) in lines.into_iter().enumerate() {
         let (code, comment) = split_comment(written[at]);
         rules += usize::from(plain.is_none());
         let rewritten = match plain {
             Some(plain) => (!has_tokens(code, &plain)).then(|| line.to_string()),
             None if rules > MAX_RULES => return too_many_rules().map_err(located(at)),
-            None => read_rule(code, line, settings.order().has_places()).map_err(located(at))?,
+            None => read_rule(code, line, places)
+                .map_err(|mistake| vetted(mistake, places))
+                .map_err(located(at))?,
         };
         stored.push(match rewritten {
             Some(code) => format!("{code}   {comment}").trim().to_owned(),
@@ -62,6 +69,19 @@ pub fn normalise(file: &str, text: &str) -> Result<String, RuleError> {
         });
     }
     Ok(stored.join("\n"))
+}
+
+/// `mistake` with only those corrections that are accepted. If the likeliest is not, the others would mislead.
+fn vetted(mut mistake: Mistake, places: bool) -> Mistake {
+    let is_accepted = |correction: &String| {
+        let code = split_comment(correction).0;
+        spelling::pieces(code).and_then(|line| read_rule(code, line, places)).is_ok()
+    };
+    let mut offered = std::mem::take(&mut mistake.corrections).into_iter();
+    if let Some(likeliest) = offered.next().filter(is_accepted) {
+        mistake.corrections = [likeliest].into_iter().chain(offered.filter(is_accepted)).collect();
+    }
+    mistake
 }
 
 fn split_comment(line: &str) -> (&str, &str) {
@@ -81,13 +101,14 @@ fn read_rule(code: &str, mut line: Line, places: bool) -> Result<Option<String>,
     // The range that one name is given may bound another name.
     let meant = loop {
         let written = line.rule(places)?;
-        quotients::check(&line, &written)?;
+        quotients::check(&line, &written, places)?;
         names::check(&line, &written, places)?;
         match ranges::stated(&line, &written, places)? {
             Some(stated) => line = stated,
-            None => break written.rule,
+            None => break written,
         }
     };
+    idle::check(&line, &meant, places)?;
     let as_written = tokens(code).and_then(|tokens| rule(&tokens, places));
-    Ok((!as_written.is_ok_and(|as_written| as_written.rule == meant)).then(|| line.to_string()))
+    Ok((!as_written.is_ok_and(|as_written| as_written.rule == meant.rule)).then(|| line.to_string()))
 }

@@ -1,5 +1,7 @@
 //! Refuses the slips that a free name would hide. Any letter is a free name, so a wrong letter gives another game.
 
+use std::cmp::Ordering::{Greater, Less};
+
 use super::line::Line;
 use super::ranges::{has_equation, with_ranges};
 use crate::game::rules::error::Mistake;
@@ -22,6 +24,18 @@ pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake
     names.check_sum_of_parts()?;
     names.check_unused_pile()?;
     names.check_empty_heap()
+}
+
+/// Whether `condition` asks that an equation fail, whose slots, as bits, are `wanted`.
+fn denies_equation(condition: &Condition, wanted: &dyn Fn(u64) -> bool) -> bool {
+    match condition {
+        Condition::Sign(number, [Less, Greater]) => wanted(number.survey().slots),
+        Condition::Not(inner) => has_equation(inner, wanted),
+        Condition::All(parts) | Condition::Any(parts) => {
+            parts.iter().any(|part| denies_equation(part, wanted))
+        }
+        Condition::Sign(..) | Condition::Has(_) => false,
+    }
 }
 
 struct Names<'a> {
@@ -122,7 +136,17 @@ impl Names<'_> {
             return Ok(());
         }
 
-        let pile = free.unstated.then_some(FIRST_NAME);
+        if rule.conditions.iter().any(|condition| denies_equation(condition, &with_others)) {
+            let reason = format!(
+                "a move needs the conditions to hold for some `{name}`, and cannot ask that no `{name}` fits: \
+                 say what does hold, as `for n in 0..a if n^2 < a < (n + 1)^2` says that a is no square"
+            );
+            return self.refuse(slot, reason, &[]);
+        }
+
+        // The pile is not meant where it would be compared with itself.
+        let meets_pile = self.parts().any(|slots| slots >> slot & slots >> FIRST_NAME & 1 == 1);
+        let pile = (free.unstated && !meets_pile).then_some(FIRST_NAME);
         let mut corrections =
             Vec::from_iter(loose.into_iter().chain(pile).map(|meant| self.renamed(slot, meant)));
         if self.in_conditions(slot) {

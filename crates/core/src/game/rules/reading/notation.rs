@@ -2,23 +2,34 @@
 
 use super::clauses::is_condition;
 use super::line::{Line, RELATIONS, Rewrite, Step};
+use super::print::{dash, equation_number, line_break};
+use super::words::{parity, phrases, unknown_kind};
 
-pub const BEFORE_CLAUSES: &[Step] =
-    &[thousands, phrases, absolute_value, fraction, rounding, bracketed_modulus];
-pub const AFTER_CLAUSES: &[Step] =
-    &[unknown_signs, divides, congruence, remainder_of_sum, exponent, product, unequal_chain];
-
-/// Words, and the pieces that they stand for. A phrase comes before any that it starts with.
-#[rustfmt::skip]
-const PHRASES: &[(&str, &str)] = &[
-    ("if and only if", "if"), ("only if", "if"), ("iff", "if"), ("such that", "if"), ("where", "if"), ("when", "if"),
-    ("whenever", "if"), ("with", "if"), ("provided that", "if"), ("provided", "if"),
-    ("for all", "for"), ("for each", "for"), ("for every", "for"), ("for any", "for"), ("for some", "for"),
-    ("does not divide", "∤"), ("divides", "|"), ("is a divisor of", "|"), ("not |", "∤"), ("not ≡", "≢"),
-    ("from", "in"), ("to", ".."), ("not =", "!="), ("not in", "∉"), ("modulo", "mod"), ("is divisible by", "≡ 0 pmod"),
-    ("is not divisible by", "≢ 0 pmod"), ("is a multiple of", "≡ 0 pmod"), ("is not a multiple of", "≢ 0 pmod"),
-    ("is even", "≡ 0 pmod 2"), ("is odd", "≡ 1 pmod 2"), ("even", "≡ 0 pmod 2"), ("odd", "≡ 1 pmod 2"),
+pub const BEFORE_CLAUSES: &[Step] = &[
+    line_break,
+    thousands,
+    phrases,
+    parity,
+    unknown_kind,
+    equation_number,
+    dash,
+    absolute_value,
+    fraction,
+    rounding,
+    bracketed_modulus,
 ];
+pub const AFTER_CLAUSES: &[Step] = &[
+    unknown_signs,
+    missing_side,
+    divides,
+    congruence,
+    remainder_of_sum,
+    exponent,
+    product,
+    unequal_chain,
+    equation_number,
+];
+
 const EQUALITIES: &[&str] = &["=", "!=", "≡", "≢"];
 
 /// `a - 1,500` would be the two results `a - 1` and `500`.
@@ -39,28 +50,6 @@ fn thousands(line: &Line, at: usize) -> Rewrite {
     let corrections = [one_number, line.clone()];
     let reason = "a comma parts two numbers, and has a space after it here; write a thousand as 1000";
     line.refuse(at + 1, reason, &corrections[..2 - usize::from(padded)])
-}
-
-fn phrases(line: &Line, at: usize) -> Rewrite {
-    if line[at].is("!") && !line.back(at, 1).ends_operand() {
-        return Ok(Some(line.with_piece(at, "not")));
-    }
-    let starts_here = |phrase: &str| phrase.split(' ').zip(at..).all(|(word, at)| line.at(at).is(word));
-    // Any of these words may also be a name.
-    let has_name = |phrase: &str| phrase.split(' ').any(|word| word.len() > 1 && line.declares(word));
-    let found = PHRASES.iter().find(|(phrase, _)| starts_here(phrase) && !has_name(phrase));
-    let Some(&(phrase, pieces)) = found.filter(|_| at > line.arrow()) else { return Ok(None) };
-    let end = at + phrase.split(' ').count();
-    let (name, rewritten) = (line.at(end), line.with(at..end, pieces, &[]));
-    let in_results = line[..at.min(line.results_end())].iter().any(|piece| piece.text == name.text);
-    if pieces == "for" && phrase != "for some" && name.is_name() && !in_results {
-        let reason = format!(
-            "a move needs the conditions to hold for some `{}`, and cannot ask that of all",
-            name.text
-        );
-        return line.refuse(at, reason, &[line.with(at..end, "for some", &[])]);
-    }
-    Ok(Some(rewritten))
 }
 
 /// `|a - b|`. A bar after an operand is left for [`divides`].
@@ -96,7 +85,7 @@ fn fraction(line: &Line, at: usize) -> Rewrite {
 }
 
 /// `⌊a / 2⌋` and `ceil(a / 2)`, the innermost first. `//` is a division that is known to round down.
-fn rounding(line: &Line, close: usize) -> Rewrite {
+pub fn rounding(line: &Line, close: usize) -> Rewrite {
     if !line[close].is_any(&["⌋", "⌉", ")"]) {
         return Ok(None);
     }
@@ -158,6 +147,16 @@ fn unknown_signs(line: &Line, at: usize) -> Rewrite {
         ),
         _ => Ok(None),
     }
+}
+
+/// `k > 2 and is odd`. Rewritten, the remains of such a relation could pass for a whole condition.
+fn missing_side(line: &Line, at: usize) -> Rewrite {
+    let has_modulus = || !line.find(at..line.phrase(at).end, &["mod", "pmod"]).is_empty();
+    let is_rewritten = line[at].is_any(&["|", "∤"]) || line[at].is_any(EQUALITIES) && has_modulus();
+    if !is_rewritten || line.phrase(at).start < at && !line.at(at + 1).is_any(&["mod", "pmod"]) {
+        return Ok(None);
+    }
+    line.refuse(at, "each condition names what it tests, as in `if k > 2 and k is odd`", &[])
 }
 
 /// `k | a`.

@@ -1,44 +1,116 @@
-//! `/` rounds down, but in print it is exact. This refuses a `/` where that changes a comparison or a product.
-//! A result or the end of a range is a whole number, so there rounding is expected. `//` always rounds.
+//! `/` rounds down, but in print it is exact. This refuses a `/` where that changes a comparison, a product or
+//! the values in a range. A result is a whole number, so there rounding is expected. `//` always rounds.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::line::Line;
+use super::line::{Line, RELATIONS};
 use crate::domain::mix;
 use crate::game::rules::error::Mistake;
-use crate::game::rules::expression::{Condition, Expression, Operator};
+use crate::game::rules::expression::{Condition, Expression, Operator, gcd};
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
+use crate::game::rules::rule::{Range, Rule};
 
 /// A quotient that is whole for this many choices of its names, such as `k*(k + 1)/2`, counts as exact.
 const TRIALS: u64 = 64;
 
-pub fn check(line: &Line, written: &Written) -> Result<(), Mistake> {
+pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake> {
     for (column, operands) in &written.quotients {
         let at = line.place_of(*column);
         check_divisor(line, at)?;
         if line[at].is("//") || is_exact(operands) {
             continue;
         }
-        check_product(line, at, operands)?;
-        if !line[..at]
-            .iter()
-            .rfind(|piece| piece.is_any(&["for", "if"]))
-            .is_some_and(|clause| clause.is("if"))
-        {
-            continue;
-        }
+        check_product(line, at, operands, places)?;
         let quotient = Expression::Apply(Operator::Divide, Box::new(operands.clone()));
+        match clause(line, at) {
+            "if" => {}
+            "for" => {
+                check_range(line, at, &written.rule, &quotient)?;
+                continue;
+            }
+            _ => continue,
+        }
         let mut exact = written.rule.clone();
         let verdicts = exact.conditions.iter_mut().filter_map(|condition| make_exact(condition, &quotient));
         if let Some(made_exact) = verdicts.reduce(|all, one| all && one) {
             let reason = "`/` rounds down, which changes this comparison: multiply out, or round with `//`";
-            let mut mistake = line.refuse::<()>(at, reason, &[line.with_piece(at, "//")]).unwrap_err();
-            mistake.corrections.splice(..0, made_exact.then(|| Printer::new(&written.names).rule(&exact)));
-            return Err(mistake);
+            let multiplied = match line.find(line.phrase(at), &["/"]).len() {
+                1 => made_exact.then(|| Printer::new(&written.names).rule(&exact)),
+                _ => without_fractions(line, at, places),
+            };
+            return refuse(line, at, reason, multiplied.into_iter().chain(rounded_down(line, at)));
         }
     }
     Ok(())
+}
+
+fn refuse(
+    line: &Line,
+    at: usize,
+    reason: &str,
+    corrections: impl Iterator<Item = String>,
+) -> Result<(), Mistake> {
+    line.refuse(at, reason, &[]).map_err(|mistake| Mistake { corrections: corrections.collect(), ..mistake })
+}
+
+/// The `for` or `if` that the piece at `at` comes after; nothing in the results.
+fn clause(line: &Line, at: usize) -> &str {
+    line[..at].iter().rfind(|piece| piece.is_any(&["for", "if"])).map_or("", |word| &word.text)
+}
+
+/// The line with `//` at `slash`, unless that would round only one of several fractions in a sum.
+fn rounded_down(line: &Line, slash: usize) -> Option<String> {
+    (line.find(line.phrase(slash), &["/"]).len() == 1).then(|| line.with_piece(slash, "//").to_string())
+}
+
+/// The rule with the comparison at `slash` multiplied out, if each `/` there divides a whole term by a number.
+fn without_fractions(line: &Line, slash: usize, places: bool) -> Option<String> {
+    let phrase = line.phrase(slash);
+    let slashes = Vec::from_iter(phrase.clone().filter(|&at| line[at].is("/")));
+    let is_plain = line.find(phrase.clone(), &["/", "//", "%", "mod"]) == slashes;
+    if clause(line, slash) != "if" || !is_plain || line.find(phrase.clone(), RELATIONS).is_empty() {
+        return None;
+    }
+    let divisor = |slash: usize| line.at(slash + 1).text.parse::<u64>().ok().filter(|&divisor| divisor > 0);
+    let common = slashes.iter().try_fold(1, |common, &slash| {
+        divisor(slash).and_then(|divisor| (common / gcd(common, divisor)).checked_mul(divisor))
+    })?;
+    let mut signs = line.find(phrase.clone(), &[RELATIONS, &["+", "-"]].concat());
+    signs.retain(|&sign| line.back(sign, 1).ends_operand());
+    // From the right, so that the places of the earlier terms stay.
+    let (mut whole, mut end) = (line.clone(), phrase.end);
+    for start in signs.iter().rev().map(|sign| sign + 1).chain([phrase.start]) {
+        let (factor, dividend) = match line.find(start..end, &["/"])[..] {
+            [] => (common, start..end),
+            [slash] if slash + 2 == end => (common / divisor(slash)?, start..slash),
+            _ => return None,
+        };
+        let template = if factor == 1 { "$0".to_owned() } else { format!("{factor} * (0)") };
+        whole = whole.with(start..end, &template, &[dividend]);
+        end = start - 1;
+    }
+    whole.rule(places).ok().map(|written| Printer::new(&written.names).rule(&written.rule))
+}
+
+/// `a/2..a` would start below its exact lower end, and `1..a - a/3` would pass its upper end.
+fn check_range(line: &Line, slash: usize, rule: &Rule, quotient: &Expression) -> Result<(), Mistake> {
+    let is_upper =
+        line[..slash].iter().rfind(|piece| piece.is_any(&["for", ".."])).is_some_and(|last| last.is(".."));
+    let place = line[..slash].iter().filter(|piece| piece.is("for")).count() - 1;
+    let stated = rule.free.iter().filter(|free| !free.unstated).nth(place);
+    let Some(Range::Between(ends)) = stated.map(|free| &free.range) else { return Ok(()) };
+    let harmless = if is_upper { Weight::Added } else { Weight::Subtracted };
+    let Some(weight) = weight(&ends[usize::from(is_upper)], quotient).filter(|&weight| weight != harmless)
+    else {
+        return Ok(());
+    };
+    let term = line.since(slash, &["+", "-", ",", "in", ".."])..line.power_end(slash + 1);
+    let up = line.with(term.clone(), "ceil ( $0 )", std::slice::from_ref(&term));
+    let corrections = if weight == Weight::Other { vec![] } else { vec![up, line.with_piece(slash, "//")] };
+    let reason =
+        "`/` rounds down, which takes this range past its end: round up with `ceil`, or down with `//`";
+    line.refuse(slash, reason, &corrections)
 }
 
 fn is_exact([dividend, divisor]: &[Expression; 2]) -> bool {
@@ -60,7 +132,7 @@ fn check_divisor(line: &Line, slash: usize) -> Result<(), Mistake> {
 }
 
 /// `2/3 * a` would be 0, and so would `(2/3) * a`.
-fn check_product(line: &Line, slash: usize, operands: &[Expression; 2]) -> Result<(), Mistake> {
+fn check_product(line: &Line, slash: usize, operands: &[Expression; 2], places: bool) -> Result<(), Mistake> {
     let end = line.power_end(slash + 1);
     let is_number = operands.iter().all(|operand| operand.constant().is_some());
     if !(is_number || line.at(end).is("*")) {
@@ -73,12 +145,11 @@ fn check_product(line: &Line, slash: usize, operands: &[Expression; 2]) -> Resul
         let parts = [slash - 1..slash, factor.clone(), slash + 1..end];
         line.with(slash - 1 - usize::from(closed)..factor.end, "$0 * $1 / $2", &parts)
     });
-    let corrections = Vec::from_iter(divided_last.into_iter().chain([line.with_piece(slash, "//")]));
-    line.refuse(
-        slash,
-        "`/` rounds down at once, so a fraction is lost: divide last, or round with `//`",
-        &corrections,
-    )
+    let exact = divided_last.map(|line| line.to_string()).or_else(|| without_fractions(line, slash, places));
+    let reason =
+        "`/` rounds down at once, so a fraction is lost: divide last, as in (a + 1) / 2, or round with `//`";
+    // Nobody writes a fraction of two numbers to have it rounded.
+    refuse(line, slash, reason, exact.into_iter().chain(rounded_down(line, slash).filter(|_| !is_number)))
 }
 
 /// `None` if rounding `quotient` changes no comparison in `condition`. Otherwise whether each that it changes could

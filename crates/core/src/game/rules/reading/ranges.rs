@@ -187,7 +187,7 @@ impl Open {
 }
 
 /// `k >= 0` for `not k < 0`, since the prover learns nothing from a `not`.
-fn without_not(condition: &Condition) -> Condition {
+pub fn without_not(condition: &Condition) -> Condition {
     if let Condition::Not(inner) = condition
         && let Condition::All(parts) = &**inner
         && let [Condition::Sign(number, barred)] = &parts[..]
@@ -228,6 +228,10 @@ fn gives_no_move(rule: &Rule, places: bool, slot: Slot, value: i64) -> bool {
         left.retain(|result| result.constant() != Some(0));
         left.sort_unstable();
     }
-    left.into_iter().eq(rule.name_slots().map(Expression::slot))
-        || Prover::new(&rule, places, |_| false).shows(&[], 1, &Expression::number(0))
+    left.into_iter().eq(rule.name_slots().map(Expression::slot)) || is_impossible(&rule, places)
+}
+
+/// Whether it is proved that no values meet the rule's ranges and conditions with no result below 0.
+pub fn is_impossible(rule: &Rule, places: bool) -> bool {
+    Prover::new(rule, places, |_| false).shows(&[], 1, &Expression::number(0))
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::clauses::{SEPARATORS, is_condition};
-use super::line::{Line, Rewrite, Step};
+use super::line::{Line, RELATIONS, Rewrite, Step};
+use super::notation::rounding;
 
-pub const STEPS: &[Step] = &[set_of_children, bare_list, number_sets, interval, dotted_set, range_end];
+pub const STEPS: &[Step] =
+    &[set_of_children, bare_list, number_sets, fraction_at_end, interval, dotted_set, range_end];
 
 /// `a -> {a - k : k < 3}`. Without a condition, braces may hold the parts of one child, or several children.
 fn set_of_children(line: &Line, at: usize) -> Rewrite {
@@ -26,25 +28,34 @@ fn set_of_children(line: &Line, at: usize) -> Rewrite {
     line.refuse(at, reason, &[line.with(whole.clone(), "$0", &[first]), line.with(whole, "$0", &[inner])])
 }
 
-/// `k = 1, 2, 3` and `k = 1..3`.
+/// `k = 1, 2, 3`, `k = 1 or 2`, `k != 1, 2` and `k = 1..3`.
 fn bare_list(line: &Line, at: usize) -> Rewrite {
-    let starts_clause = line.back(at, 2).is_any(&["for", "if", ",", "and", ":", "("]);
-    if !(line[at].is_any(&["=", "in"]) && line.back(at, 1).is_name() && starts_clause) {
+    if !line[at].is_any(&["=", "in", "≡", "!=", "∉", "≢"]) {
         return Ok(None);
     }
+    let starts_clause = line.back(at, 2).is_any(&["for", "if", ",", "and", ":", "("]);
+    let gives_values = line[at].is_any(&["=", "in"]) && line.back(at, 1).is_name() && starts_clause;
     let first = at + 1..line.phrase(at).end;
     let is_set = line.at(at + 1).is_any(&["{", "["]) || !line.find(first.clone(), &[".."]).is_empty();
     if is_set {
-        return Ok(line[at].is("=").then(|| line.with_piece(at, "in")));
+        return Ok((gives_values && line[at].is("=")).then(|| line.with_piece(at, "in")));
     }
-    let mut end = first.end;
-    while line.at(end).is(",") {
-        let next = end + 1..line.phrase(end + 1).end;
-        let is_free_name = next.len() == 1 && line.is_free(&line[next.start]) && !line.back(end, 1).is("..");
-        if next.is_empty() || is_free_name || is_condition(line, next.clone()) {
+    if !line.find(line.phrase(at).start..at, RELATIONS).is_empty() {
+        return Ok(None);
+    }
+    let (mut end, mut items) = (first.end, vec![first.clone()]);
+    while line.at(end).is_any(&[",", "or", "and"]) {
+        let start = end + 1 + usize::from(line[end].is(",") && line.at(end + 1).is_any(&["or", "and"]));
+        let next = start..line.phrase(start).end;
+        // A name by itself may start the next condition, as in `b, c > 0`.
+        let is_name = next.len() == 1 && line[start].is_name() && !line.back(end, 1).is("..");
+        let may_start_condition =
+            is_name && (line.is_free(&line[start]) || !gives_values && line.at(next.end).is(","));
+        if next.is_empty() || may_start_condition || is_condition(line, next.clone()) {
             break;
         }
         end = next.end;
+        items.push(next);
     }
     let members = at + 1..end;
     if end == first.end || is_condition(line, first) {
@@ -53,7 +64,9 @@ fn bare_list(line: &Line, at: usize) -> Rewrite {
     if !line.find(members.clone(), &["mod", "pmod"]).is_empty() {
         return line.refuse(at, "a congruence has one residue: write `a % 5 in {1, 2}`", &[]);
     }
-    Ok(Some(line.with(at..end, "in { $0 }", &[members])))
+    let relation = if line[at].is_any(&["=", "in", "≡"]) { "in" } else { "∉" };
+    let listed = Vec::from_iter((0..items.len()).map(|item| format!("${item}"))).join(" , ");
+    Ok(Some(line.with(at..end, &format!("{relation} {{ {listed} }}"), &items)))
 }
 
 /// `k in ℕ`.
@@ -71,15 +84,45 @@ fn number_sets(line: &Line, at: usize) -> Rewrite {
     }
 }
 
-/// `[0, a)`, `(0, a]` and `[1, 3, 4]`. Two numbers in like brackets may be the ends or the members.
-fn interval(line: &Line, at: usize) -> Rewrite {
+/// Where the interval that opens at `at` closes, if one opens there.
+fn interval_close(line: &Line, at: usize) -> Option<usize> {
     if !(line[at].is_any(&["[", "("]) && line.back(at, 1).is_any(&["in", "∉"])) {
-        return Ok(None);
+        return None;
     }
     let close = line.until(at + 1, &[]);
-    if !line.at(close).is_any(&["]", ")"]) || close + 1 != line.phrase(at).end {
-        return Ok(None);
+    (line.at(close).is_any(&["]", ")"]) && close + 1 == line.phrase(at).end).then_some(close)
+}
+
+/// `[a/2, a)`, `[0, a/2)` and `0..<a/2` hold the whole numbers between their exact ends.
+fn fraction_at_end(line: &Line, at: usize) -> Rewrite {
+    // Each end, and whether it is rounded up. A closed upper end rounds down as any range's does.
+    let mut ends = Vec::new();
+    if line[at].is("..") && line.at(at + 1).is("<") {
+        ends.push((at + 2..line.phrase(at).end, true));
+    } else if let Some(close) = interval_close(line, at)
+        && let [low, high] = &line.items(at + 1..close)[..]
+    {
+        ends.push((low.clone(), line[at].is("[")));
+        ends.extend(line[close].is(")").then(|| (high.clone(), true)));
     }
+    for (end, up) in ends {
+        let end = line.unwrapped(end);
+        let slashes = Vec::from_iter(end.clone().filter(|&at| line[at].is("/")));
+        let Some(&slash) = slashes.first() else { continue };
+        if slashes.len() > 1 || line.find(end.clone(), &["/"]).is_empty() {
+            return line.refuse(slash, "write this end as one fraction, such as (a + 1) / 2", &[]);
+        }
+        let start = line.since(slash, &["+", "-", ",", "<"]);
+        let term = start..line.until(slash, &["+", "-"]).min(end.end);
+        let template = if up != line.back(start, 1).is("-") { "⌈ $0 ⌉" } else { "⌊ $0 ⌋" };
+        return rounding(&line.with(term.clone(), template, std::slice::from_ref(&term)), term.end + 1);
+    }
+    Ok(None)
+}
+
+/// `[0, a)`, `(0, a]` and `[1, 3, 4]`. Two numbers in like brackets may be the ends or the members.
+fn interval(line: &Line, at: usize) -> Rewrite {
+    let Some(close) = interval_close(line, at) else { return Ok(None) };
     let (items, whole) = (line.items(at + 1..close), at..close + 1);
     let as_set = line.with(whole.clone(), "{ $0 }", std::slice::from_ref(&(at + 1..close)));
     if items.len() != 2 {

@@ -1,6 +1,7 @@
 //! Cuts a user's line into pieces, each in one spelling, whether it was typed, pasted from a page, or is LaTeX.
 
 use super::line::{Line, Piece};
+use super::print::check_comment;
 use crate::game::rules::error::{Mistake, mistake};
 use crate::game::rules::tokens::{is_blank, sign, stray};
 
@@ -24,7 +25,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("..<", ".. <"), ("..=", ".."), ("⋯", ".."), ("···", ".."), (". . .", ".."), ("s.t.", "if"), ("≡\u{338}", "≢"),
     ("∣", "|"), ("⁄", "/"), ("∙", "*"), ("✕", "*"), ("﹣", "-"), ("‒", "-"), ("∀", "for all"), ("∃", "for"),
     ("½", "1 / 2"), ("⅓", "1 / 3"), ("⅔", "2 / 3"), ("¼", "1 / 4"), ("¾", "3 / 4"), ("√", "sqrt"), ("∅", "0"),
-    ("⟨", "("), ("⟩", ")"), ("\\\\", ";"), ("\\,", ""), ("\\;", ""), ("\\:", ""), ("\\!", ""), ("\\ ", ""),
+    ("⟨", "("), ("⟩", ")"), ("\\\\", "\\\\"), ("\\,", ""), ("\\;", ""), ("\\:", ""), ("\\!", ""), ("\\ ", ""),
     ("\\(", ""), ("\\)", ""), ("\\[", ""), ("\\]", ""), ("\\{", "{"), ("\\}", "}"), ("\\%", "%"), ("$", ""),
 ];
 /// Signs that are pieces as they stand. Later steps rewrite or refuse them.
@@ -53,6 +54,7 @@ const BEFORE_GROUPS: &[&str] = &["^", "\\frac", "mod", "pmod", "min", "max", "gc
 /// The pieces of `code`, which is a line without its comment.
 pub fn pieces(code: &str) -> Result<Line, Mistake> {
     let code = code.trim_end();
+    check_comment(code)?;
     let (text, columns) = plain_characters(code);
     let mut cutter =
         Cutter { pieces: Vec::new(), braces: Vec::new(), column: 1, joined: false, typeface: false };
@@ -62,7 +64,7 @@ pub fn pieces(code: &str) -> Result<Line, Mistake> {
         done += cutter.cut(&text[done..])?;
     }
     let mut pieces = cutter.pieces;
-    while pieces.pop_if(|last| last.is_any(&[".", ";", ","])).is_some() {}
+    while pieces.pop_if(|last| last.is_any(&[".", ";", ",", "\\\\"])).is_some() {}
     fold_case(&mut pieces)?;
     Ok(Line::new(pieces, code.chars().count() + 1))
 }
@@ -139,6 +141,7 @@ impl Cutter {
                 self.typeface = true;
                 ("{", length)
             }
+            Some(("-", length)) if self.is_range_dash(rest) => ("- -", length),
             Some(sign) => sign,
             None if is_blank(first) || first == '~' && !rest.starts_with("~=") => ("", first.len_utf8()),
             // LaTeX aligns rules at their arrows and conditions with `&`.
@@ -158,6 +161,16 @@ impl Cutter {
         };
         self.add(pieces);
         Ok(length)
+    }
+
+    /// Whether `rest` starts with a printed dash, as in `1–3` or `k = 1–a`. Elsewhere such a dash is a minus.
+    fn is_range_dash(&self, rest: &str) -> bool {
+        let (Some(after), [.., before, low]) = (rest.strip_prefix(['–', '—', '‒']), &self.pieces[..])
+        else {
+            return false;
+        };
+        let to_number = after.starts_with(|c: char| c.is_ascii_digit()) && !before.is("^");
+        self.joined && low.is_number() && (to_number || before.is_any(&["=", "in"]))
     }
 
     /// Adds pieces that have spaces between them. None at all is a space.
