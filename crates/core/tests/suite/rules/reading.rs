@@ -257,6 +257,14 @@ fn a_refusal_gives_its_reason_and_offers_no_other_game() {
         ("a -> a - k if k <= a/2 + 1/2", "divide last", 1),
         ("a -> a - k if k <= a/2 + a/3", "multiply out", 1),
         ("a -> a - k if k <= 2/3 * a", "divide last", 1),
+        ("a -> a - k if k < a//2 + a/2", "multiply out", 1),
+        (r"a \to \frac{a}{2} \quad (2)", "equation's number", 1),
+        ("a -> a - k, k ∈ {1–a}", "write: a -> a - k, k in {1..a}", 2),
+        ("a -> a - j - k for odd j, k", "each name", 0),
+        ("a -> a - 0", "changes nothing", 0),
+        ("a -> a - k if k = 1 and k != 1", "never gives a move", 0),
+        ("a -> a - k if k odd and k even", "never gives a move", 1),
+        ("a -> a - 1 if a % 2 = 0 and a % 4 = 1", "never gives a move", 1),
         ("a -> a - k if k < 3 and k > 5", "never gives a move", 0),
     ] {
         let message = Rules::parse("test", text).expect_err(text).to_string();

@@ -1,21 +1,25 @@
-//! Refuses a rule whose text shows that no position meets it.
+//! Refuses a rule whose text shows that it never gives a move.
 
-use std::cmp::Ordering::Equal;
+use std::cmp::Ordering::{Equal, Greater, Less};
 
 use super::line::Line;
 use super::ranges::{is_impossible, without_not};
 use crate::game::rules::error::Mistake;
-use crate::game::rules::expression::Condition;
+use crate::game::rules::expression::{Condition, Expression, Operator, SLOTS, gcd};
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
 use crate::game::rules::rule::Rule;
 
+/// Remainders are tried one by one if they repeat within this many values.
+const LONGEST_PERIOD: u64 = 1000;
+
 pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake> {
     let rule = &written.rule;
-    if !is_impossible(
-        &Rule { conditions: rule.conditions.iter().map(without_not).collect(), ..rule.clone() },
-        places,
-    ) {
+    if rule.results.iter().cloned().eq(rule.name_slots().map(Expression::slot)) {
+        return line.refuse(line.arrow(), "this rule never gives a move, since it changes nothing", &[]);
+    }
+    let conditions = rule.conditions.iter().map(|condition| either_side(without_not(condition))).collect();
+    if !is_impossible(&Rule { conditions, ..rule.clone() }, places) && !remainders_clash(rule) {
         return Ok(());
     }
     if let Some((at, corrected)) = (0..line.len()).find_map(|at| Some((at, positive_remainder(line, at)?))) {
@@ -25,6 +29,46 @@ pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake
     let at = if line.results_end() < line.len() { line.results_end() } else { line.arrow() };
     let corrections = Vec::from_iter(as_choices(rule).map(|rule| Printer::new(&written.names).rule(&rule)));
     line.refuse(at, reason, &[]).map_err(|mistake| Mistake { corrections, ..mistake })
+}
+
+/// `k < 1 or k > 1` for `k != 1`, since the prover learns nothing from a `!=`.
+fn either_side(condition: Condition) -> Condition {
+    let Condition::Sign(number, [Less, Greater]) = &condition else { return condition };
+    Condition::Any([Less, Greater].map(|side| Condition::Sign(number.clone(), [side; 2])).into())
+}
+
+/// Whether no value of some name meets the conditions on its remainders, as in `k is odd and k is even`.
+fn remainders_clash(rule: &Rule) -> bool {
+    (0..SLOTS).any(|slot| {
+        let periodic = rule.conditions.iter().filter_map(|condition| match condition {
+            Condition::Sign(number, _) if number.survey().slots == 1 << slot => {
+                Some((condition, period(number)?))
+            }
+            _ => None,
+        });
+        let (conditions, periods): (Vec<_>, Vec<_>) = periodic.unzip();
+        let fails = |value: u64| {
+            conditions
+                .iter()
+                .any(|condition| condition.holds(&[value as i64; SLOTS], &|_| false) == Ok(false))
+        };
+        periods.into_iter().try_fold(1, common_period).is_some_and(|period| (0..period).all(fails))
+    })
+}
+
+/// A step in its one name that leaves `number` the same, if the name is only in remainders.
+fn period(number: &Expression) -> Option<u64> {
+    match number {
+        Expression::Linear(_) => number.constant().map(|_| 1),
+        Expression::Apply(Operator::Remainder, operands) if operands[0].linear().is_some() => {
+            operands[1].constant()?.try_into().ok().filter(|&modulus| modulus > 0)
+        }
+        Expression::Apply(_, operands) => common_period(period(&operands[0])?, period(&operands[1])?),
+    }
+}
+
+fn common_period(a: u64, b: u64) -> Option<u64> {
+    (a / gcd(a, b)).checked_mul(b).filter(|&period| period <= LONGEST_PERIOD)
 }
 
 /// `a % 3 = 2` for `a % 3 = -1`, whose minus is at `at`.

@@ -63,7 +63,7 @@ fn absolute_value(line: &Line, at: usize) -> Rewrite {
 }
 
 /// `\frac{a}{2}`, which arrives as `\frac ( a ) \over ( 2 )`.
-fn fraction(line: &Line, at: usize) -> Rewrite {
+pub fn fraction(line: &Line, at: usize) -> Rewrite {
     if !line[at].is("\\frac") {
         return Ok(None);
     }

@@ -3,6 +3,7 @@
 
 use super::clauses::SEPARATORS;
 use super::line::{Line, Piece, Rewrite};
+use super::notation::fraction;
 use crate::game::rules::error::Mistake;
 use crate::game::rules::formula::WORDS;
 
@@ -60,16 +61,14 @@ pub fn equation_number(line: &Line, at: usize) -> Rewrite {
     if !(is_label && (close + 1 == line.len() || line.at(close + 1).is_any(SEPARATORS))) {
         return Ok(None);
     }
+    let mut without = line.with(at - usize::from(after_stop)..close + 1, "", &[]);
+    without.rewrite(fraction)?;
     let as_number = match after_stop {
-        true => line.with(at..close + 1, "$0", std::slice::from_ref(&(at + 1..close))),
-        false => line.with(at..at, "*", &[]),
+        true => Some(line.with(at..close + 1, "$0", std::slice::from_ref(&(at + 1..close)))),
+        false => (!apart).then(|| line.with(at..at, "*", &[])),
     };
-    let without = line.with(at - usize::from(after_stop)..close + 1, "", &[]);
-    line.refuse(
-        at,
-        "this looks like an equation's number, which is no part of the rule",
-        &[without, as_number],
-    )
+    let reason = "this looks like an equation's number: leave it out, or write `*` before a factor";
+    line.refuse(at, reason, &Vec::from_iter([without].into_iter().chain(as_number)))
 }
 
 /// `k = 1--3` and `k = 1-3`. A printed dash after a number arrives as `--`.
@@ -92,6 +91,7 @@ pub fn dash(line: &Line, at: usize) -> Rewrite {
         let relation = if line[at - 2].is_any(&["=", "in"]) { "in" } else { "∉" };
         line.with(at..end, "..", &[]).with_piece(at - 2, relation)
     });
+    let as_range = as_range.or_else(|| line.back(at, 2).is("{").then(|| line.with(at..end, "..", &[])));
     let corrections =
         Vec::from_iter(as_range.into_iter().chain((!rises).then(|| line.with(at..end, "-", &[]))));
     line.refuse(

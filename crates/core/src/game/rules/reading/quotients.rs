@@ -7,6 +7,7 @@ use super::line::{Line, RELATIONS};
 use crate::domain::mix;
 use crate::game::rules::error::Mistake;
 use crate::game::rules::expression::{Condition, Expression, Operator, gcd};
+use crate::game::rules::formula::Quotient;
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
 use crate::game::rules::rule::{Range, Rule};
@@ -35,6 +36,9 @@ pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake
         let verdicts = exact.conditions.iter_mut().filter_map(|condition| make_exact(condition, &quotient));
         if let Some(made_exact) = verdicts.reduce(|all, one| all && one) {
             let reason = "`/` rounds down, which changes this comparison: multiply out, or round with `//`";
+            // The rule does not tell a `//` from a `/` of the same numbers.
+            let is_rounded = |other: &Quotient| other.1 == *operands && line[line.place_of(other.0)].is("//");
+            let made_exact = made_exact && !written.quotients.iter().any(is_rounded);
             let multiplied = match line.find(line.phrase(at), &["/"]).len() {
                 1 => made_exact.then(|| Printer::new(&written.names).rule(&exact)),
                 _ => without_fractions(line, at, places),

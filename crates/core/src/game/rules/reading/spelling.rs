@@ -170,7 +170,7 @@ impl Cutter {
             return false;
         };
         let to_number = after.starts_with(|c: char| c.is_ascii_digit()) && !before.is("^");
-        self.joined && low.is_number() && (to_number || before.is_any(&["=", "in"]))
+        self.joined && low.is_number() && (to_number || before.is_any(&["=", "in", "{"]))
     }
 
     /// Adds pieces that have spaces between them. None at all is a space.

@@ -59,6 +59,10 @@ pub fn parity(line: &Line, at: usize) -> Rewrite {
         let tested = at + 1..end;
         let with =
             |more: &str| line.with(at..end, &format!("$0 {test} {more}"), std::slice::from_ref(&tested));
+        if line.at(end).is_any(&[",", "and"]) && line.at(end + 1).is_name() && line.phrase(end + 1).len() == 1
+        {
+            return line.refuse(end + 1, "say it of each name, as in `for odd j and odd k`", &[]);
+        }
         if ends_at(end) {
             return Ok(Some(with("")));
         }
