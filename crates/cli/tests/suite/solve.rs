@@ -100,7 +100,8 @@ fn explain_shows_how_a_file_was_read() {
     );
     let children = Vec::from_iter(moves.iter().map(|made| json!([made["line"], made["to"]])));
     assert_eq!(json!(children), json!([[2, [1]], [2, [1, 1]], [2, [2]], [3, [3]]]));
-    assert!(moves[3]["illegal"].as_str().unwrap().contains("from 2 1 to 3 merges heaps"));
+    let illegal = moves[3]["illegal"].as_str().unwrap();
+    assert!(illegal.starts_with("a move merges heaps") && illegal.ends_with("from 2 1 to 3"), "{illegal}");
 
     assert!(desk.run("explain wythoff").ok().out.contains("take k from a and take k from b"));
     assert!(desk.run("explain kayles").ok().out.contains("split the rest"));

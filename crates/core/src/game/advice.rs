@@ -13,12 +13,17 @@ impl IllegalMove {
         let (position, child, order) = (&self.position, &self.child, game.order());
         if self.cause == Cause::Move {
             self = Contract::new(order, game.splits()).illegal_move(position, child).unwrap_or_else(|| {
-                let advice = match larger_domain(game, domain, position, child) {
-                    Some(larger) => format!("; for one that holds the game's moves, give {}", larger.flags()),
-                    None => ", and raises the total".to_owned(),
-                };
-                let fault = format!("does not fit a table of {domain}{advice}");
-                Self { cause: Cause::Request, ..Self::new(position, child, &fault) }
+                let fault = format!("does not fit a table of {domain}");
+                match larger_domain(game, domain, position, child) {
+                    Some(larger) => Self::new(position, child, &fault).mended_by(&format!(
+                        "for a table that holds the game's moves, give {}",
+                        larger.flags()
+                    )),
+                    None => Self {
+                        cause: Cause::Request,
+                        ..Self::new(position, child, &format!("{fault}, and raises the total"))
+                    },
+                }
             });
         }
         if let Some(rule) = game.blame(&self.position, &self.child).filter(|_| self.cause != Cause::Rules) {

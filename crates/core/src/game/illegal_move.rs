@@ -39,8 +39,10 @@ impl Contract {
 }
 
 impl IllegalMove {
+    /// The `fault` comes first in the words, since the move is an example that nobody may have asked about.
     pub fn new(position: &[u32], child: &[u32], fault: &str) -> Self {
-        let reason = format!("the move from {} to {} {fault}", spaced(position), spaced(child));
+        let reason =
+            format!("a move {fault}; one such move is from {} to {}", spaced(position), spaced(child));
         Self { position: position.to_vec(), child: child.to_vec(), reason, cause: Cause::Move }
     }
 
@@ -51,8 +53,13 @@ impl IllegalMove {
 
     /// A move that would take less than nothing, in a table of margins.
     pub fn without_margin(position: &[u32], child: &[u32]) -> Self {
-        let fault = "raises the total, so the game has no margin: choose another metric";
-        Self { cause: Cause::Request, ..Self::new(position, child, fault) }
+        Self::new(position, child, "raises the total, so the game has no margin")
+            .mended_by("choose another metric")
+    }
+
+    /// The same move as a fault of the request, with the `advice` that mends the request.
+    pub(super) fn mended_by(self, advice: &str) -> Self {
+        Self { reason: format!("{}; {advice}", self.reason), cause: Cause::Request, ..self }
     }
 
     pub fn failed(position: &[u32], Fault(reason): Fault) -> Self {

@@ -213,9 +213,17 @@ fn a_table_that_cannot_hold_the_moves_gets_the_flags_that_would() {
 #[test]
 fn a_game_that_might_not_end_is_refused() {
     for (rules, domain, fault) in [
-        ("a, b -> a + b", Domain::up_to(6), "line 1: the move from 1 1 to 2 merges heaps"),
-        ("a -> a - 1\na -> a - 1, 2", Domain::up_to(6), "line 2: the move from 1 to 2 raises the total"),
-        ("piles: line\na, b -> b, a", Domain::up_to(3).piles(2), "from 0 1 to 1 0 raises the first place"),
+        ("a, b -> a + b", Domain::up_to(6), "line 1: a move merges heaps, which no table can hold"),
+        (
+            "a -> a - 1\na -> a - 1, 2",
+            Domain::up_to(6),
+            "line 2: a move raises the total; one such move is from 1 to 2",
+        ),
+        (
+            "piles: line\na, b -> b, a",
+            Domain::up_to(3).piles(2),
+            "lower that place; one such move is from 0 1 to 1 0",
+        ),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let error = Generator::over(&named(rules), domain).folder(&folder).run().unwrap_err();

@@ -128,7 +128,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[1, 0, 3])
                 }
             }),
-            "from 3 1 to 1 0 3 takes nothing",
+            "a move takes nothing; one such move is from 3 1 to 1 0 3",
         ),
         (
             Own("grow", Order::Heaps, |p, sink| {
@@ -136,7 +136,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[2, 2])
                 }
             }),
-            "from 3 1 to 2 2 makes a pile grow",
+            "a move makes a pile grow; one such move is from 3 1 to 2 2",
         ),
         (
             Own("split", Order::Heaps, |p, sink| {
@@ -144,7 +144,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[1, 1])
                 }
             }),
-            "from 3 to 1 1 makes a pile grow",
+            "a move makes a pile grow; one such move is from 3 to 1 1",
         ),
         (
             Own("wrap", Order::Row, |p, sink| {
@@ -152,7 +152,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[u32::MAX])
                 }
             }),
-            "from 2 to 4294967295 makes a pile grow",
+            "a move makes a pile grow; one such move is from 2 to 4294967295",
         ),
         (
             Own("rise", Order::Row, |p, sink| {
@@ -160,7 +160,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[1, 2])
                 }
             }),
-            "from 3 2 to 1 2 makes the row rise",
+            "a move makes the row rise; one such move is from 3 2 to 1 2",
         ),
         (
             Own("void", Order::Row, |p, sink| {
@@ -168,7 +168,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[])
                 }
             }),
-            "from 0 to 0 takes nothing",
+            "a move takes nothing; one such move is from 0 to 0",
         ),
         // Outside the fingerprint's sample, so it is found while solving.
         (
@@ -177,7 +177,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(p)
                 }
             }),
-            "from 99 98 97 to 99 98 97 takes nothing",
+            "a move takes nothing; one such move is from 99 98 97 to 99 98 97",
         ),
     ];
     for (game, message) in cases {
