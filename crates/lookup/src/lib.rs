@@ -59,7 +59,7 @@ pub use table::{Filter, Info, Move, Positions, Table};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::faults::{illegal, unsteady};
-    pub use crate::folder::rule_files::{note_rule_file, noted_rule_file, read_rule_text, without_links};
+    pub use crate::folder::rule_files::{copy_note, note_rule_file, other_rule_file, read_rule_text};
     pub use crate::format::header::{Header, Storage};
     pub use crate::format::identity::{Identity, Likeness};
     pub use crate::format::layout::{BLOCK_BYTES, HEADER_BYTES, Layout};

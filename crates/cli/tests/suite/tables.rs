@@ -170,6 +170,61 @@ fn a_name_does_not_reach_a_table_whose_rule_file_has_been_edited() {
 }
 
 #[test]
+fn a_compressed_copy_and_a_link_keep_their_rule_file() {
+    let desk = Desk::new();
+    write_rules(&desk, "g/t.game", "a -> a - k");
+    desk.run("generate g/t.game --piles 2 --height 9 --output a/t.hbt").ok();
+    desk.run("compress a/t.hbt --output c/t.hbt").ok();
+    let mut folders = vec!["c"];
+    #[cfg(unix)]
+    {
+        desk.shell("mkdir l && ln -s ../a/t.hbt l").ok();
+        folders.push("l");
+    }
+    for folder in folders {
+        write_rules(&desk, "g/t.game", "a -> a - k");
+        desk.run(&format!("probe t 4 --dir {folder}")).ok();
+        write_rules(&desk, "g/t.game", "a -> a - 1");
+        desk.run(&format!("probe t 4 --dir {folder}")).fails(1, "no longer gives the rules");
+    }
+}
+
+#[test]
+fn a_table_of_two_equal_rule_files_stays_while_either_has_its_rules() {
+    let desk = Desk::new();
+    let generate = |file, height| desk.run(&format!("generate {file} --piles 1 --height {height}"));
+    for file in ["x/t.game", "y/t.game"] {
+        write_rules(&desk, file, "a -> a - k");
+        generate(file, 20).ok();
+    }
+    write_rules(&desk, "y/t.game", "a -> a - 1");
+    generate("y/t.game", 20).fails(1, "another game of that name");
+    assert!(!generate("y/t.game", 30).ok().err.contains(".old1"));
+    assert_eq!(desk.run("probe x/t.game 14 --json").ok().json()["grundy"], 14);
+    assert_eq!(desk.run("probe t 14 --json").json()["code"], "ambiguous_game");
+    write_rules(&desk, "x/t.game", "a -> a - 1");
+    assert!(generate("x/t.game", 20).ok().err.contains(".old1"));
+}
+
+#[test]
+fn a_name_whose_rule_file_is_refused_shows_the_files_mistake() {
+    let desk = Desk::new();
+    write_rules(&desk, "h.game", "a -> a - k if k < a // 2");
+    desk.run("generate h.game --piles 1 --height 9 --output tablebases/h.hbt").ok();
+    write_rules(&desk, "h.game", "a -> a - k if k < a/2");
+    let ran = desk.run("probe h 1").fails(1, "line 1, column 20: `/` rounds down");
+    assert!(ran.err.contains("h.hbt still answers by its path") && !ran.err.contains("generate"), "{ran:?}");
+    desk.run("probe tablebases/h.hbt 1").ok();
+}
+
+#[test]
+fn a_rule_that_merges_heaps_is_refused_for_that() {
+    let desk = Desk::new();
+    write_rules(&desk, "m.game", "a, b -> a + b");
+    desk.run("generate m.game --from 3,4").fails(1, "m.game, line 1: a move merges heaps");
+}
+
+#[test]
 fn a_users_table_gives_all_but_its_moves_and_its_name_stays_text() {
     struct Marked;
     impl Game for Marked {

@@ -3,10 +3,13 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use heapbase_lookup::internal::copy_note;
+
 use super::job::Job;
 use super::output::Output;
 use crate::error::Error;
 use crate::event::{Event, Observer};
+use crate::store::outdated::report_unnoted;
 use crate::store::{self, Existing, Partial};
 use crate::{Table, memory};
 
@@ -103,6 +106,9 @@ impl Compressor {
         }
         let job = Job { table: &table, pool: &pool, memory: self.memory.unwrap_or_else(memory::available) };
         let bytes = job.run(Output::new(partial, header)?, in_place, observer)?;
+        if !in_place && let Err(cause) = copy_note(&self.file, &path, &header.game) {
+            report_unnoted(&cause, observer)?;
+        }
         Ok(Compressed { path, bytes, original_bytes: table.info().bytes() })
     }
 }

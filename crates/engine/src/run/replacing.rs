@@ -18,7 +18,7 @@ use super::planning::Demand;
 use crate::event::{Event, Observer};
 use crate::plan::Plan;
 use crate::store::checkpoint::Stamp;
-use crate::store::outdated::{SetAside, other_rule_file, set_aside_outdated};
+use crate::store::outdated::{SetAside, other_rule_file, report_unnoted, set_aside_outdated};
 use crate::store::{self, Existing, Partial};
 use crate::{Error, Table};
 
@@ -103,10 +103,7 @@ impl Generator<'_> {
             note_rule_file(&Path::new(".").join(folder), &table.info().header().game, file.as_ref())
         };
         if let Some(Err(cause)) = self.game.rule_file().map(noted) {
-            let text = format!(
-                "the rule file's place cannot be noted beside the table, so an edit may go unseen: {cause}"
-            );
-            observer.tell(Event::Notice { text: &text })?;
+            report_unnoted(&cause, observer)?;
         }
         match &self.target {
             Target::Folder(folder) => set_aside_outdated(&table, self.game, folder, observer),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use heapbase_core::game::Origin;
 use heapbase_lookup::Folder;
-use heapbase_lookup::internal::{Header, Likeness, noted_rule_file, without_links};
+use heapbase_lookup::internal::{self, Header, Likeness};
 
 use super::checkpoint::with_suffix;
 use crate::event::Observer;
@@ -36,8 +36,14 @@ impl SetAside {
 /// The rule file of the table in `folder` that has this header, if that file still exists and is not `game`'s.
 /// Such a table is of another game with the same name, and not of an earlier state of this game.
 pub fn other_rule_file(folder: &Path, table: &Header, game: &dyn Game) -> Option<PathBuf> {
-    let ours = game.rule_file().and_then(|file| without_links(file.as_ref()).ok());
-    noted_rule_file(folder, &table.game).filter(|theirs| theirs.is_file() && Some(theirs) != ours.as_ref())
+    internal::other_rule_file(folder, &table.game, game.rule_file().map(Path::new))
+}
+
+/// Says that the note of a table's rule file could not be written.
+pub fn report_unnoted(cause: &std::io::Error, observer: &mut Observer) -> Result<(), Error> {
+    let text =
+        format!("the rule file's place cannot be noted beside the table, so an edit may go unseen: {cause}");
+    observer.tell(Event::Notice { text: &text })
 }
 
 /// Renames the tables in `folder` that have the name of `game` and earlier rules, so that the name means the game of

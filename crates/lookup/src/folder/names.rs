@@ -1,14 +1,15 @@
 //! What the name of a user's game means in a folder.
 //!
 //! A name stands for the game of each table that has the name, and for what each rule file that is found for it
-//! says now. It answers only if those are all one game. A table whose own rule file has been edited is outdated, and
-//! does not count.
+//! says now. It answers only if those are all one game. A table whose own rule files have all been edited is outdated,
+//! and does not count.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use heapbase_core::Rules;
+use heapbase_core::{RuleError, Rules};
 
-use super::rule_files::{note_path, noted_rule_file, read_if_regular};
+use super::rule_files::{note_folders, note_path, noted_rule_files, read_if_regular};
 use crate::format::identity::Likeness;
 use crate::storage::FileStamp;
 use crate::{Error, ErrorKind, Table};
@@ -58,9 +59,14 @@ impl Name {
             (RuleFiles { name: label, consulted: Vec::new(), found: Vec::new() }, Vec::new());
         for &at in named {
             let (table, game) = (&tables[at], &tables[at].info().header.game);
-            note_path(&location.full, game).into_iter().for_each(|note| files.watch(note));
-            let own_file = noted_rule_file(&location.full, game).and_then(|path| files.read(path));
-            if own_file.is_none_or(|file| file.rules.as_ref() == table.rules()) {
+            let mut verdicts = Vec::new();
+            for folder in note_folders(&location.full.join(file_name_of(table))) {
+                note_path(&folder, game).into_iter().for_each(|note| files.watch(note));
+                for path in noted_rule_files(&folder, game) {
+                    verdicts.extend(files.read(path).map(|file| file.is_of(table)));
+                }
+            }
+            if verdicts.is_empty() || verdicts.contains(&true) {
                 current.push(at);
             }
         }
@@ -84,7 +90,7 @@ impl Name {
 
 /// The error for a name that two tables of different games answer to.
 pub fn ambiguous(name: &str, tables: [&Table; 2], folder: &Path) -> Error {
-    let [first, second] = tables.map(file_name);
+    let [first, second] = tables.map(|table| file_name_of(table).display());
     let reason = format!(
         "{name} is the name of more than one game here, such as those of {first} and {second}; give the rule file \
          or the table that you mean"
@@ -108,14 +114,19 @@ fn two_games<'a>(tables: &[&'a Table]) -> Option<[&'a Table; 2]> {
     pairs.find(|[a, b]| differ(a, b))
 }
 
-fn file_name(table: &Table) -> std::ffi::os_str::Display<'_> {
-    table.path().and_then(Path::file_name).unwrap_or_default().display()
+fn file_name_of(table: &Table) -> &OsStr {
+    table.path().and_then(Path::file_name).unwrap_or_default()
 }
 
 struct RuleFile {
     path: PathBuf,
-    /// `None` if the file has a mistake.
-    rules: Option<Rules>,
+    rules: Result<Rules, RuleError>,
+}
+
+impl RuleFile {
+    fn is_of(&self, table: &Table) -> bool {
+        self.rules.as_ref().is_ok_and(|rules| Some(rules) == table.rules())
+    }
 }
 
 /// The rule files that bear on one name.
@@ -139,23 +150,32 @@ impl RuleFiles<'_> {
             return self.found.get(at);
         }
         self.watch(path.clone());
-        let rules = Rules::parse(self.name, &read_if_regular(&path)?).ok();
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let rules = Rules::parse_file(&file_name, self.name, &read_if_regular(&path)?);
         self.found.push(RuleFile { path, rules });
         self.found.last()
     }
 
     /// The error if some file is not of the game of the `current` tables. `any` is a table with the name.
     fn disagreement(&self, current: Option<&Table>, any: &Table) -> Option<Error> {
-        let agrees =
-            |file: &&RuleFile| file.rules.is_some() && file.rules.as_ref() == current.and_then(Table::rules);
+        let agrees = |file: &&RuleFile| current.is_some_and(|table| file.is_of(table));
         let other = self.found.iter().find(|file| !agrees(file))?;
-        let (name, table) = (self.name, file_name(current.unwrap_or(any)));
+        let (name, table) = (self.name, file_name_of(current.unwrap_or(any)).display());
         let error = if self.found.iter().any(|file| agrees(&file)) {
             let reason = format!(
                 "{name} is the name of both this rule file's game and that of the table {table}; give the rule file \
                  or the table that you mean"
             );
             Error::new(ErrorKind::AmbiguousGame, reason)
+        } else if let Err(mistake) = &other.rules {
+            // The mistake's further lines quote the file, which a server must not pass on.
+            let mistake = mistake.to_string();
+            let reason = format!(
+                "{}; heapbase explain shows how to mend this rule file, and meanwhile the table {table} still \
+                 answers by its path, in place of the name {name}",
+                mistake.lines().next().unwrap_or_default()
+            );
+            Error::new(ErrorKind::WrongGame, reason)
         } else {
             let reason = format!(
                 "this rule file no longer gives the rules that the table {table} was made from; generate a table \
