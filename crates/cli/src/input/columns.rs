@@ -4,16 +4,14 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, anyhow};
 use csv::StringRecord;
-use heapbase_core::text::cells::{Kind, bare, kind, piles_in, uncommented_cell};
+use heapbase_core::text::cells::{Kind, bare, is_hash_cell, kind, piles_in, uncommented_cell};
 use heapbase_core::text::{
-    Content, PileColumns, PositionError, SURE_WORDS, column_title, names_pile, parse_cell, parse_saved,
-    refuse_thousands,
+    Content, PileColumns, PositionError, SURE_WORDS, column_title, is_sum, names_pile, parse_cell,
+    parse_saved, refuse_thousands,
 };
 
+use super::subject::SUBJECT_COLUMNS;
 use crate::output::note;
-
-/// What a spreadsheet calls the row at the foot of a table.
-const SUMS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 pub struct Columns {
     names: Vec<String>,
@@ -26,6 +24,8 @@ pub struct Columns {
     doubted: Vec<(usize, usize)>,
     /// Whether any column may be left out that has not been reported.
     unreported: bool,
+    /// Where the [`SUBJECT_COLUMNS`] are, unless `--columns` has chosen the piles.
+    subject: [Option<usize>; 2],
 }
 
 /// The column that `--columns` means by a name or, failing that, by a number.
@@ -45,7 +45,14 @@ impl Columns {
             let piles = wanted.iter().map(|name| find(&names, name).with_context(|| missing(name)));
             let piles: Vec<usize> = piles.collect::<Result<_>>()?;
             let whole = matches!(piles[..], [only] if !names_pile(&names[only]));
-            return Ok(Self { names, piles, whole, doubted: Vec::new(), unreported: false });
+            return Ok(Self {
+                names,
+                piles,
+                whole,
+                doubted: Vec::new(),
+                unreported: false,
+                subject: [None; 2],
+            });
         }
         let content = |column| Content::of(sample.iter().filter_map(|row| row.get(column)));
         let contents: Vec<Content> = (0..names.len()).map(content).collect();
@@ -63,11 +70,24 @@ impl Columns {
             })?;
         // The sample's rows are still to be read, and their words are counted then.
         let doubted = wordy.into_iter().filter(|&at| !matches!(contents[at], Content::Words(SURE_WORDS..)));
-        Ok(Self { names, piles, whole, doubted: doubted.map(|at| (at, 0)).collect(), unreported: true })
+        let subject = SUBJECT_COLUMNS.map(|name| find(&names, name));
+        Ok(Self {
+            names,
+            piles,
+            whole,
+            doubted: doubted.map(|at| (at, 0)).collect(),
+            unreported: true,
+            subject,
+        })
     }
 
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// The game and the play that `row` says it is of. Either may be empty.
+    pub fn subject<'a>(&self, row: &'a StringRecord) -> [&'a str; 2] {
+        self.subject.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default())
     }
 
     pub fn is_pile(&self, column: usize) -> bool {
@@ -100,12 +120,14 @@ impl Columns {
 
     /// Reads the position in `row`.
     pub fn read(&mut self, row: &StringRecord, piles: &mut Vec<u32>) -> Result<(), PositionError> {
-        // A comment starts in a pile's cell or past the last column, since a name may have a # in it.
+        // A comment starts in a pile's cell or past the last column, since a name may have a # in it. A # in the place
+        // of a pile may be a failed formula, in any language.
         let starts_comment = |&column: &usize| {
             uncommented_cell(&row[column]).len() < row[column].len()
-                && (column >= self.names.len() || self.is_pile(column))
+                && (column >= self.names.len() || self.is_pile(column) && !is_hash_cell(&row[column]))
         };
-        let comment = (0..row.len()).find(starts_comment).unwrap_or(usize::MAX);
+        let has_hash = row.as_slice().as_bytes().contains(&b'#');
+        let comment = has_hash.then(|| (0..row.len()).find(starts_comment)).flatten().unwrap_or(usize::MAX);
         let cell = |column: usize| match row.get(column) {
             Some(cell) if column < comment => cell,
             Some(cell) if column == comment => uncommented_cell(cell),
@@ -117,9 +139,7 @@ impl Columns {
                 "the row has {cells} cells for {columns} columns: give each column a name, and start a title with #"
             )));
         }
-        let is_sum =
-            |cell: &str| SUMS.iter().any(|word| word.eq_ignore_ascii_case(bare(cell).trim_end_matches(':')));
-        if !self.is_pile(0) && is_sum(cell(0)) {
+        if !self.is_pile(0) && is_sum(bare(cell(0)).trim_end_matches(':')) {
             return Err(PositionError::new("the row adds up the others, and is no position"));
         }
         self.check_doubted(cell)?;

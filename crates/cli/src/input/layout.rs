@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
-use heapbase_core::text::cells::{Kind, bare, is_blank, kind, piles_in, uncommented};
+use heapbase_core::text::cells::{Kind, bare, is_blank, is_hash_cell, kind, piles_in, uncommented};
 use heapbase_core::text::{is_label, is_unnamed, names_pile, names_position, pile_columns};
 
 use super::columns::{Columns, find};
@@ -52,6 +52,25 @@ impl Row {
     fn is_numbering(&self) -> bool {
         let (first, rest) = (&self.cells[0], &self.cells[1..]);
         first.is_empty() && !rest.is_empty() && rest.iter().zip(0..).all(|(cell, n)| cell.parse() == Ok(n))
+    }
+
+    /// Whether the row is `0,1,2`, which is a position, and also pandas' header where it leaves out its index.
+    pub fn counts_from_zero(&self) -> bool {
+        self.is_wide() && self.cells.iter().zip(0..).all(|(cell, n)| cell.parse() == Ok(n))
+    }
+
+    /// The names of the columns, if the row heads a frame that pandas printed. The `next` row then starts with its
+    /// index, or the index's name, under the header's indent.
+    fn frame_names(&self, next: &Row) -> Option<Vec<String>> {
+        let names: Vec<String> =
+            [""].into_iter().chain(self.text.split_whitespace()).map(String::from).collect();
+        let index = next.text.split_whitespace().next()?;
+        let is_under_indent = indent(&next.text) + index.chars().count() < indent(&self.text);
+        let width = next.text.split_whitespace().count();
+        let is_aligned = next.text.trim_end().chars().count() == self.text.trim_end().len();
+        let fits = width >= names.len() && (is_aligned || self.text.trim_start().starts_with('0'))
+            || width == 1 && kind(index) == Kind::Text;
+        (may_head_frame(&self.text) && is_under_indent && fits).then_some(names)
     }
 
     fn is_position(&self) -> bool {
@@ -212,6 +231,12 @@ impl<'a> Chooser<'a> {
 
     /// The layout of an input that starts with `rows`, or has `ended` after them, and how many of those are no positions.
     pub fn choose(&mut self, rows: &[Row], ended: bool) -> Result<(Layout, usize)> {
+        if let Some(at) = rows.iter().position(|row| !row.is_words())
+            && let Some(names) = rows.get(at + 1).and_then(|next| rows[at].frame_names(next))
+        {
+            let skipped = at + 1 + usize::from(rows[at + 1].text.split_whitespace().count() == 1);
+            return Ok((self.table(' ', names, &rows[skipped..])?, skipped));
+        }
         let Some(at) = self.header(rows, ended) else { return Ok((self.without_header(rows)?, 0)) };
         let (header, rows) = (&rows[at], &rows[at + 1..]);
         // A title may have a comma in it, over lines that have none.
@@ -309,8 +334,21 @@ impl<'a> Chooser<'a> {
     }
 }
 
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
+
+/// Whether a line is like the header of a printed frame whose columns have no names: an indent, and then `0 1 2`.
+pub fn may_head_frame(line: &str) -> bool {
+    let counts_from =
+        |first: u32| line.split_whitespace().zip(first..).all(|(word, n)| word.parse() == Ok(n));
+    indent(line) >= 2 && !line.trim().is_empty() && (counts_from(0) || counts_from(1))
+}
+
 /// Whether a line of a table that looks like a comment is a row whose first cell starts with `#`, as in `#1,3,4`.
 pub fn is_hash_row<'a>(text: &str, cells: impl Iterator<Item = &'a str>) -> bool {
     let after = text.trim_start_matches([' ', '"']).strip_prefix('#');
-    after.is_some_and(|after| !after.starts_with(' ')) && cells.skip(1).any(|cell| piles_in(cell).is_some())
+    let is_value =
+        |cell: &str| piles_in(cell).is_some() || is_hash_cell(cell) && cell.contains(char::is_alphabetic);
+    after.is_some_and(|after| !after.starts_with(' ')) && cells.skip(1).any(is_value)
 }

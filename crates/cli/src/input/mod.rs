@@ -6,6 +6,7 @@ mod json;
 mod layout;
 mod splitter;
 mod stream;
+mod subject;
 
 use std::collections::HashSet;
 use std::io::Read;
@@ -17,8 +18,10 @@ use heapbase_core::text::{MAX_LINE_BYTES, PositionError, SAMPLE_ROWS, parse_save
 use serde_json::Value;
 
 use self::columns::Columns;
-use self::layout::{Chooser, Layout, is_hash_row};
+use self::layout::{Chooser, Layout, is_hash_row, may_head_frame};
 use self::stream::Stream;
+use self::subject::SUBJECT_COLUMNS;
+pub use self::subject::Subject;
 use crate::output::note;
 
 /// One position of the input, or what should have been one.
@@ -36,8 +39,14 @@ pub enum Given<'a> {
     Text(&'a str),
 }
 
-/// Calls `answer` with each entry of `input`. The piles are in the columns `wanted`, if any are.
-pub fn read(input: impl Read, wanted: &[String], mut answer: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+/// Calls `answer` with each entry of `input`. The piles are in the columns `wanted`, if any are. Otherwise a row
+/// must not be of another game or play than the `subject`.
+pub fn read(
+    input: impl Read,
+    wanted: &[String],
+    subject: &Subject,
+    mut answer: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
     let (mut stream, mut answered) = (Stream::new(input)?, false);
     let mut reader = Reader {
         answer: |entry: Entry| {
@@ -45,6 +54,7 @@ pub fn read(input: impl Read, wanted: &[String], mut answer: impl FnMut(Entry) -
             answer(entry)
         },
         wanted,
+        subject,
         chooser: Chooser::new(wanted),
         told: HashSet::new(),
         cells: StringRecord::new(),
@@ -76,6 +86,7 @@ pub fn read(input: impl Read, wanted: &[String], mut answer: impl FnMut(Entry) -
 struct Reader<'a, F> {
     answer: F,
     wanted: &'a [String],
+    subject: &'a Subject<'a>,
     chooser: Chooser<'a>,
     /// The columns that have been reported as left out.
     told: HashSet<String>,
@@ -107,14 +118,15 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             if let Some(delimiter) = declared_delimiter(text).filter(|_| rows.is_empty()) {
                 self.chooser.delimiter = Some(delimiter);
             } else if let Some(row) = self.chooser.row(text, in_table) {
-                if waiting && !in_table && !row.is_words() {
+                if waiting && !in_table && !row.is_words() && rows.iter().all(layout::Row::is_words) {
                     // Taking all up to the row's own line takes this header too.
                     let header = self.chooser.commented_header(&comment, &row);
                     ends.extend(header.as_ref().map(|_| at.checked_sub(1)));
                     rows.extend(header);
                 }
-                waiting &= row.is_words();
-                in_table |= waiting && row.is_wide();
+                in_table |= waiting && row.is_words() && row.is_wide();
+                // Only the next row tells a printed frame's header from a position.
+                waiting &= row.is_words() || may_head_frame(text);
                 rows.push(row);
                 ends.push(Some(end));
             } else if !is_blank(text) {
@@ -132,6 +144,11 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             if header > 0 || rows[0].is_doubtful() {
                 note!("note: took all up to line {} for a title or header", stream.line() - 1);
             }
+        } else if self.wanted.is_empty() && rows.first().is_some_and(layout::Row::counts_from_zero) {
+            note!(
+                "note: the first row counts from 0, and is taken for a position; if it is pandas' header, name the \
+                 piles, as in --columns 0,1"
+            );
         }
         Ok(layout)
     }
@@ -158,8 +175,13 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
                 )
             }
             Layout::Table(splitter, columns) => {
+                // Of the tables that spaces part, only a printed frame has an unnamed column.
+                if splitter.delimiter() == ' ' && columns.names()[0].is_empty() && may_head_frame(text) {
+                    return Ok(false);
+                }
                 splitter.split(text, &mut self.cells);
-                let read = columns.read(&self.cells, &mut self.piles);
+                let read = self.subject.check(columns.subject(&self.cells));
+                let read = read.and_then(|()| columns.read(&self.cells, &mut self.piles));
                 columns.report(&self.cells, &mut self.told);
                 let is_typed = || self.cells.len() == 1 || text.trim_start().starts_with(['[', '(']);
                 if read.is_err() && columns.all_piles() && is_typed() {
@@ -215,6 +237,16 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
                 let fault = "\"positions\" holds numbers: put each position in an array of its own";
                 return self.element(line, Err(PositionError::new(fault)));
             }
+            let stated = |column: &str| {
+                let member = members.iter().find(|(name, _)| name.eq_ignore_ascii_case(column));
+                member
+                    .and_then(|(_, value)| value.as_str())
+                    .filter(|_| self.wanted.is_empty())
+                    .unwrap_or_default()
+            };
+            if let Err(fault) = self.subject.check(SUBJECT_COLUMNS.map(stated)) {
+                return self.element(line, Err(fault));
+            }
             return positions.iter().try_for_each(|position| self.element(line, Ok(&position.to_string())));
         }
         let fault = members.iter().find_map(|(name, value)| match value {
@@ -237,7 +269,8 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             Ok(columns) => self.members.insert(columns),
             Err(fault) => return self.element(line, Err(PositionError::new(fault.to_string()))),
         };
-        let read = columns.read(&cells, &mut self.piles);
+        let read =
+            self.subject.check(columns.subject(&cells)).and_then(|()| columns.read(&cells, &mut self.piles));
         columns.report(&cells, &mut self.told);
         let (piles, given) = (read.map(|()| &self.piles[..]), Given::Cells(&cells));
         (self.answer)(Entry { line, piles, names: columns.names(), given })

@@ -18,8 +18,13 @@ impl Splitter {
         Self { delimiter, reader: builder.from_reader(VecDeque::new()) }
     }
 
+    pub fn delimiter(&self) -> char {
+        self.delimiter
+    }
+
     pub fn split(&mut self, row: &str, cells: &mut StringRecord) {
-        self.reader.get_mut().extend(row.bytes().chain(*b"\n"));
+        self.reader.get_mut().extend(row.as_bytes());
+        self.reader.get_mut().push_back(b'\n');
         let start = self.reader.position().byte();
         let read = self.reader.read_record(cells).unwrap_or(false);
         // Nothing of a row that is empty, or has stray quotes, may reach the next one.
@@ -27,7 +32,9 @@ impl Splitter {
             *self = Self::new(self.delimiter);
         }
         if self.delimiter == ' ' {
-            *cells = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            // A # between spaces starts a comment.
+            let words = cells.iter().filter(|cell| !cell.is_empty());
+            *cells = words.take_while(|&word| word != "#").collect();
         }
     }
 }

@@ -57,6 +57,13 @@ fn every_form_gives_the_same_positions() {
         "# heaps a b c\n12 11 7\n2 1\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n1,12,11,7\n2,2,1,\n",
         "| id | a | b | c |\n|---|--:|--:|--:|\n| 1 | 12 | 11 | 7 |\n| 2 | 2 | 1 | |\n",
+        "    0   1  2\n0  12  11  7\n1   2   1\n",
+        "A frame\n      0   1  2\nwho\nann  12  11  7\n   0  1\n5  2  1\n",
+        "a,b,c\n12,11,7,#note\n2,1,# a win\n",
+        "a b c\n12 11 7 #note\n2 1 # a win\n",
+        "12 11 7\t#note\n2,1 #note\n",
+        "a (cm),b (cm),c (cm)\n12,11,7\n2,1\n",
+        "game,play,a,b,c\nNIM,Misère,12,11,7\nfinal,3,2,1\n",
         "[[12, 11, 7], [2, 1]]",
         "[\n\t[\n\t\t12,\n\t\t11,\n\t\t7\n\t],\n\t[\n\t\t2,\n\t\t1\n\t]\n]\n",
         "[\n  12,\n  11,\n  7\n]\n[2,\n 1]\n",
@@ -92,6 +99,19 @@ fn what_is_ambiguous_names_its_cause_and_takes_no_other_row() {
         ("a,b\n#NV,5\n1,2\n", 2, "not a number"),
         ("a,b\n#WERT!,#WERT!\n1,2\n", 2, "not a number"),
         ("a,b\n###,5\n1,2\n", 2, "not a number"),
+        ("a,b,c\n3,4,#Error\n1,2\n", 2, "not a number"),
+        ("a;b;c\n3;4;#Num!\n1;2\n", 2, "not a number"),
+        ("a\tb\tc\n3\t4\t#n/a\n1\t2\n", 2, "not a number"),
+        ("a, b, c\n3, 4, #Fehler\n1, 2\n", 2, "not a number"),
+        ("a,b\n#Fehler,#Fehler\n1,2\n", 2, "not a number"),
+        ("a,b\n,#Fehler\n1,2\n", 2, "empty"),
+        ("heap\n#Error\n1 2\n", 2, "not a number"),
+        ("3,4,#Fehler\n1,2\n", 1, "not a number"),
+        ("1,14 11 5\n1 2\n", 1, "several numbers in one cell"),
+        ("14 11, 5\n1 2\n", 1, "several numbers in one cell"),
+        ("{\"game\":\"kayles\",\"piles\":[1,1]}\n[1, 2]", 1, "game is kayles"),
+        ("{\"play\":\"normal\",\"positions\":[[1,1]]}\n[1, 2]", 1, "play is normal"),
+        ("Game,Play,a,b\nnim,normal,1,1\nnim,misere,1,2\n", 2, "play is normal"),
         ("a,b\n3,#4\n1,2\n", 2, "not a number"),
         ("#Н/Д\n1 2\n", 1, "not a number"),
         ("1. 14 11 win\n2. 1 2\n", 1, "not a number"),
@@ -127,6 +147,9 @@ fn columns_that_are_not_plainly_piles_get_no_answer() {
             "\"No.\" holds numbers, and may or may not be a pile; name them, as in --columns a,b",
         ),
         ("a,b,total\n4,5,9\n", "--columns a,b"),
+        ("a,b,c (total)\n4,5,9\n", "--columns a,b"),
+        ("pile1,pile2,pile3 (total)\n4,5,9\n", "--columns pile1,pile2"),
+        ("piles,height\n3,5\n", "choose among piles, height with --columns"),
         ("a b total\n4 5 9\n", "--columns a,b"),
         ("# a,b,total\n4,5,9\n", "--columns a,b"),
         ("a,b,\n4,5,9\n", "the unnamed column 3"),
@@ -149,6 +172,30 @@ fn columns_that_are_not_plainly_piles_get_no_answer() {
     let joined = desk.feed("probe nim", b"a,b,c\n1,2,3\nNo.,a,b\n1,14,11\n").fails(1, "--columns a,b");
     assert_eq!(read(&joined), json!([[1, 2, 3]]));
     assert_eq!(read(&desk.feed("probe nim --columns a,b", b"No.,a,b\n1,14,11\n").ok()), json!([[14, 11]]));
+}
+
+#[test]
+fn a_row_that_counts_is_a_position_unless_it_heads_a_frame_or_columns_names_it() {
+    let (desk, file) = (nim(), b"0,1,2\n14,11,5\n");
+    let noted = desk.feed("probe nim", file).fails(0, "pandas' header");
+    assert_eq!(read(&noted), json!([[0, 1, 2], [14, 11, 5]]));
+    assert_eq!(read(&desk.feed("probe nim --columns 0,1,2", file).ok()), json!([[14, 11, 5]]));
+    for text in ["  0 1\n  3 4 5\n", "# a b\n  0 1\n  [3, 4, 5]\n"] {
+        assert_eq!(
+            read(&desk.feed("probe nim", text.as_bytes()).ok()),
+            json!([[0, 1], [3, 4, 5]]),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn a_row_of_another_game_is_answered_only_with_columns() {
+    let (desk, row) = (nim(), br#"{"game":"t","play":"misere","piles":[1,1]}"#);
+    std::fs::write(desk.path("t.game"), "a -> a - 1").unwrap();
+    desk.run("generate t.game --piles 1 --height 3").ok();
+    assert!(desk.feed("probe nim", row).fails(1, "1 line").out.contains("game is t, and the table's is nim"));
+    assert_eq!(read(&desk.feed("probe nim --columns piles", row).ok()), json!([[1, 1]]));
 }
 
 #[test]

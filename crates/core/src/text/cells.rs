@@ -6,6 +6,9 @@ use super::position::parse_saved;
 pub const DELIMITERS: [char; 5] = ['\t', ';', '|', ',', ' '];
 /// What programs write in place of a number that they lack.
 const MISSING: [&str; 8] = ["na", "n/a", "<na>", "nan", "null", "none", "inf", "-inf"];
+/// The failed formulas that some programs do not write in capitals, after their `#`.
+const FAILED_FORMULAS: [&str; 9] =
+    ["error", "error!", "n/a", "num!", "div/0!", "ref!", "value!", "name?", "null!"];
 
 fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | '\'' | '\u{feff}' | '\u{200b}')
@@ -13,6 +16,10 @@ fn is_padding(c: char) -> bool {
 
 /// A cell without the spaces and quotes around it.
 pub fn bare(cell: &str) -> &str {
+    let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
+        return cell;
+    }
     cell.trim_matches(is_padding)
 }
 
@@ -29,7 +36,17 @@ pub fn is_blank(line: &str) -> bool {
 pub fn uncommented(line: &str) -> &str {
     let Some((before, after)) = line.split_once('#') else { return line };
     let starts_cell = before.ends_with(|c| c == '"' || c != ' ' && DELIMITERS.contains(&c));
-    if is_comment(after, starts_cell) { before } else { line }
+    // A line's only tab sets a comment off, and parts no cells.
+    let cells = before.strip_suffix('"').unwrap_or(before);
+    let follows_separator =
+        cells.ends_with([',', ';', '|']) || cells.ends_with('\t') && cells.trim().contains('\t');
+    let is_cell = follows_separator && !after.starts_with(char::is_whitespace);
+    if !is_cell && is_comment(after, starts_cell) { before } else { line }
+}
+
+/// Whether a cell starts with a `#` that has no space after it.
+pub fn is_hash_cell(cell: &str) -> bool {
+    bare(cell).strip_prefix('#').is_some_and(|after| !after.starts_with(char::is_whitespace))
 }
 
 /// The part of a cell before its `#` comment.
@@ -43,11 +60,12 @@ pub fn uncommented_cell(cell: &str) -> &str {
 fn is_comment(after: &str, starts_cell: bool) -> bool {
     let (word, rest) =
         after.split_at(after.find(|c| c == '"' || DELIMITERS.contains(&c)).unwrap_or(after.len()));
-    if after.starts_with(char::is_whitespace) || word.contains(char::is_lowercase) {
-        return true;
-    }
     let starts_sentence = rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    if word.contains(char::is_uppercase) {
+    if after.starts_with(char::is_whitespace) {
+        true
+    } else if word.contains(char::is_lowercase) {
+        starts_sentence || !FAILED_FORMULAS.iter().any(|failed| failed.eq_ignore_ascii_case(word))
+    } else if word.contains(char::is_uppercase) {
         starts_sentence && !word.contains(['/', '!', '?'])
     } else {
         !starts_cell

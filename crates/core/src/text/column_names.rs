@@ -27,6 +27,11 @@ pub fn is_label(name: &str) -> bool {
     LABELS.contains(&name.strip_prefix("given_").unwrap_or(&name))
 }
 
+/// Whether a word is what a spreadsheet calls the sum of other cells.
+pub fn is_sum(word: &str) -> bool {
+    ["total", "totals", "grand total", "sum"].iter().any(|sum| sum.eq_ignore_ascii_case(word))
+}
+
 /// Whether a column of this name may hold whole positions.
 pub fn names_position(name: &str) -> bool {
     ["piles", "heaps", "position", "positions"].iter().any(|word| word.eq_ignore_ascii_case(name.trim()))
@@ -47,11 +52,14 @@ pub fn pile_columns(names: &[impl AsRef<str>]) -> Vec<usize> {
     Series::among(names).map(|series| series.columns).unwrap_or_default()
 }
 
-/// A name's runs of letters and of digits, in lower case, without a remark in brackets at its end.
+/// A name without the remark in brackets at its end, and that remark.
+fn split_remark(name: &str) -> (&str, &str) {
+    name.trim().strip_suffix(')').and_then(|name| name.rsplit_once('(')).unwrap_or((name, ""))
+}
+
+/// A name's runs of letters and of digits, in lower case, without its remark.
 fn words(name: &str) -> Vec<String> {
-    let name =
-        name.trim().strip_suffix(')').and_then(|name| name.rsplit_once('(')).map_or(name, |(name, _)| name);
-    let letters: Vec<char> = name.to_lowercase().chars().collect();
+    let letters: Vec<char> = split_remark(name).0.to_lowercase().chars().collect();
     let runs =
         letters.chunk_by(|a, b| (a.is_alphabetic(), a.is_numeric()) == (b.is_alphabetic(), b.is_numeric()));
     let mut words = Vec::new();
@@ -84,6 +92,8 @@ struct Member {
     noun: String,
     counting: Counting,
     number: u32,
+    /// The remark that the whole series must share, since `c (total)` does not follow `a, b`.
+    remark: String,
 }
 
 impl Member {
@@ -114,7 +124,12 @@ impl Member {
             }
             _ => return None,
         };
-        Some(Self { noun, counting, number })
+        // A name that says "pile" outright may have a remark of its own, as in `heap1 (left)`.
+        let mut remark = split_remark(name).1.trim().to_lowercase();
+        if says_pile && !is_sum(&remark) {
+            remark.clear();
+        }
+        Some(Self { noun, counting, number, remark })
     }
 
     fn says_pile(&self) -> bool {

@@ -77,7 +77,7 @@ impl PileColumns {
                 [only] => return Ok(Self { piles: vec![only], whole: true, wordy: Vec::new() }),
                 [first, second, ..] => {
                     let [one, other] = [first, second].map(|at| column_title(names, at));
-                    return Err(unclear(format!("both {one} and {other} hold positions"), &[first]));
+                    return Err(unclear(format!("both {one} and {other} hold positions"), &[]));
                 }
             }
         }
@@ -105,7 +105,9 @@ impl PileColumns {
         let wordy: Vec<usize> = columns().filter(|&at| !piles.contains(&at) && might_be_pile(at)).collect();
         if let Some(&at) = wordy.iter().find(|&&at| !matches!(contents[at], Content::Words(_))) {
             let title = column_title(names, at);
-            return Err(unclear(format!("{title} holds numbers, and may or may not be a pile"), &piles));
+            // One name is no series, and to offer it would be a guess.
+            let likely = if piles.len() > 1 { &piles[..] } else { &[] };
+            return Err(unclear(format!("{title} holds numbers, and may or may not be a pile"), likely));
         }
         Ok(Self { piles, whole: series.is_none(), wordy })
     }

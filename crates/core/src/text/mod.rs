@@ -7,7 +7,7 @@ mod number;
 mod position;
 mod words;
 
-pub use column_names::{is_label, is_unnamed, names_pile, names_position, pile_columns};
+pub use column_names::{is_label, is_sum, is_unnamed, names_pile, names_position, pile_columns};
 pub use columns::{Content, PileColumns, SAMPLE_ROWS, SURE_WORDS, UnclearColumns, column_title};
 pub use position::{
     MAX_LINE_BYTES, MAX_TYPED_PILES, PositionError, parse_cell, parse_position, parse_saved, refuse_thousands,

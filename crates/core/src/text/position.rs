@@ -55,6 +55,10 @@ pub fn parse_saved(text: &str, piles: &mut Vec<u32>) -> Result<(), PositionError
 
 /// Appends the pile in one cell of a table, or the equal piles of `10x10`.
 pub fn parse_cell(cell: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
+    if let Some(pile) = plain_number(cell.as_bytes()).filter(|_| piles.len() < MAX_TYPED_PILES) {
+        piles.push(pile);
+        return Ok(());
+    }
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c));
     refuse_thousands(cell, &[',', ' '])?;
     parse_word(cell, Origin::Saved, piles)
@@ -134,6 +138,17 @@ fn parse_into(text: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
         if cell.len() < inner.len() && cell.trim().starts_with(QUOTES) && has_mark(cell) {
             return Err(PositionError::new(format!("{} is not one number", clipped(cell.trim()))));
         }
+        // In a file, 1,14 11 5 may be a row's number and then a position.
+        let is_one_of_several = origin == Origin::Saved && !bracketed && cell.len() < inner.len();
+        if is_one_of_several
+            && cell.split_whitespace().filter(|word| word.contains(char::is_numeric)).count() > 1
+        {
+            return Err(PositionError::new(format!(
+                "{:?} is several numbers in one cell of several: part all piles alike, or give the position's column \
+                 with --columns",
+                clipped(cell.trim())
+            )));
+        }
     }
     if piles.is_empty() && !bracketed {
         return Err(PositionError::new("no piles were given: write 0 for the empty position"));
@@ -141,16 +156,22 @@ fn parse_into(text: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
     Ok(())
 }
 
-/// The usual case, quickly: short numbers with one space or comma between them.
+/// The usual case, quickly: short numbers with one space between each two, or one comma.
 fn parse_plain(text: &[u8], piles: &mut Vec<u32>) -> Option<()> {
-    for word in text.split(|byte| matches!(byte, b' ' | b',')) {
-        if !(1..=9).contains(&word.len()) || piles.len() == MAX_TYPED_PILES || is_thousands(word) {
+    let separator = text.iter().find(|byte| matches!(byte, b' ' | b','));
+    for word in text.split(|byte| Some(byte) == separator) {
+        if piles.len() == MAX_TYPED_PILES || is_thousands(word) {
             return None;
         }
-        let digit = |pile: u32, byte: &u8| byte.is_ascii_digit().then(|| pile * 10 + u32::from(byte - b'0'));
-        piles.push(word.iter().try_fold(0, digit)?);
+        piles.push(plain_number(word)?);
     }
     Some(())
+}
+
+/// A number of at most nine digits, with nothing around it.
+fn plain_number(word: &[u8]) -> Option<u32> {
+    let digit = |pile: u32, byte: &u8| byte.is_ascii_digit().then(|| pile * 10 + u32::from(byte - b'0'));
+    (1..=9).contains(&word.len()).then(|| word.iter().try_fold(0, digit))?
 }
 
 /// Nobody writes a pile as 000 or 050, but many write 1,000.

@@ -1,5 +1,7 @@
 //! Positions, counts and users' text in words.
 
+use std::fmt::Write;
+
 /// The counters in a position.
 pub fn total(position: &[u32]) -> u64 {
     position.iter().copied().map(u64::from).sum()
@@ -7,10 +9,10 @@ pub fn total(position: &[u32]) -> u64 {
 
 /// A position as it is typed: `14 11 5`, or `0` for the empty one.
 pub fn spaced(position: &[u32]) -> String {
-    match position {
-        [] => "0".to_owned(),
-        _ => position.iter().map(u32::to_string).collect::<Vec<_>>().join(" "),
-    }
+    let (first, rest) = position.split_first().unwrap_or((&0, &[]));
+    let mut text = first.to_string();
+    rest.iter().for_each(|pile| _ = write!(text, " {pile}"));
+    text
 }
 
 /// The same, with a long run of equal piles as `40x11`.

@@ -7,7 +7,7 @@ use heapbase_lookup::internal::Failure;
 
 use super::sheet::Sheet;
 use super::{Args, Format};
-use crate::input::{self, Entry};
+use crate::input::{self, Entry, Subject};
 use crate::output::{self, Status, note};
 use crate::progress::Pulse;
 use crate::source::Source;
@@ -45,7 +45,12 @@ pub fn run(args: &Args, source: &Source) -> Status {
     let (out, mut bad_lines) = (RefCell::new(output::stdout()), 0);
     let mut sheet = (args.format == Some(Format::Csv)).then(|| Sheet::new(source));
     let stdin = Input { source, out: &out, pulse: (args.line || args.moves).then_some(None) };
-    let answered = input::read(stdin, &args.columns, |entry: Entry| {
+    let known_games = match source {
+        Source::File(_) => Vec::new(),
+        Source::Game(folder, _) => folder.tables().map(|table| table.info().game()).collect(),
+    };
+    let subject = Subject { table: source.tables(None).ok().map(|tables| tables[0].info()), known_games };
+    let answered = input::read(stdin, &args.columns, &subject, |entry: Entry| {
         let (out, line) = (&mut *out.borrow_mut(), entry.line);
         let piles = entry.piles.clone().map_err(Failure::from);
         match (piles.and_then(|piles| Ok(args.look_up(source, piles, args.moves)?)), &mut sheet) {
