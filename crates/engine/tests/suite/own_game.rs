@@ -128,7 +128,7 @@ fn an_illegal_move_is_named_and_leaves_no_file() {
                     sink(&[1, 0, 3])
                 }
             }),
-            "a move takes nothing; one such move is from 3 1 to 1 0 3",
+            "a move takes nothing; one such move is from 3 1 to 3 1",
         ),
         (
             Own("grow", Order::Heaps, |p, sink| {
