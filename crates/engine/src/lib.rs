@@ -36,7 +36,7 @@ pub use heapbase_lookup::{
     Bounds, BuiltIn, Count, Domain, Filter, Folder, Game, Metric, Move, Order, Outcome, Play, Sink, Table,
     Value,
 };
-pub use heapbase_solver::{Method, Solution};
+pub use heapbase_solver::{Solution, Way};
 pub use question::Question;
 pub use run::estimate::Estimate;
 pub use run::generator::{Generated, Generator};

@@ -49,5 +49,5 @@ mod solve;
 pub use error::{Error, size};
 pub use host::{Host, OneThread, Resources};
 pub use problem::{MAX_THREADS, Problem};
-pub use solve::{Method, Question, Report, Solution};
+pub use solve::{Question, Report, Solution, Way};
 pub use tuning::{KernelChoice, Tuning};

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::common;
-
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -30,7 +28,7 @@ fn console_examples_print_what_they_show() {
     let pages = pages.filter(|name| name.ends_with(".md") && !others.contains(&name.as_str()));
     let mut examples = 0;
     for name in pages.map(|name| format!("docs/{name}")).chain(["README.md".to_owned()]) {
-        let (page, desk) = (read(&name), common::Desk::new());
+        let (page, desk) = (read(&name), crate::common::Desk::new());
         let steps: Vec<&str> = blocks(&page, "console").flat_map(|block| block[2..].split("\n$ ")).collect();
         examples += steps.len();
         for step in steps {

@@ -56,6 +56,9 @@ const SHAPES: &[&str] = &[
     "a, b -> a - k, b if a - k >= b + #",
     "a, b -> a - k, b - k if k >= # and a > b",
     "a, b -> a - j, b - k for j in {1, # + 1} if a - j <= 9",
+    "a, b -> a - k, b - k if not (k = a or k >= b - #)",
+    "a, b -> a - k, b - l if k <= l <= (2 + #)*k // (1 + #)",
+    "a, b -> a - k, b - l for l in k..3*k // 2 + #",
     "a, b, c -> a - i, b - j, c - j - # if i <= j or i > 2*j",
 ];
 
@@ -182,6 +185,8 @@ fn the_methods_follow_from_the_shape() {
         ("a, b -> a - k, b - l if k <= l < 2*k + 2", Metric::Margin, "rays, quadrants"),
         ("a, b -> a - k, b - k if k < a and k < b", Metric::Grundy, "rays"),
         ("a, b -> a - k, b - l if abs(k - l) < 3", Metric::Outcome, "rays"),
+        ("a, b -> a - k, b - k if not (k = a or k = b)", Metric::Outcome, "rays"),
+        ("a, b -> a - k, b - l if k <= l <= 3*k // 2", Metric::Outcome, "rays, quadrants"),
         ("a -> a - k for k in 3..a", Metric::Margin, "rays"),
         ("a -> a - k^2\na -> a / 2", Metric::Margin, "runs"),
         ("a, b -> a - j^2, b - k^2", Metric::Margin, "runs"),
@@ -194,6 +199,9 @@ fn the_methods_follow_from_the_shape() {
         assert_eq!(method(&parsed(text), 4, metric, 1 << 30), expected, "{text}");
     }
     assert!(method(&parsed(cases[0].0), 4, Metric::Grundy, 1 << 20).starts_with("runs"));
+    let band = parsed("a, b -> a - k, b - l if abs(k - l) < 200");
+    let wide = Generator::new(&band, Bounds::new(2, 3000)).metric(Metric::Outcome).folder(&folder);
+    assert_eq!(wide.estimate().method.unwrap(), "rays");
     assert_eq!(method(&game("wythoff"), 2, Metric::Margin, 1 << 30), "rays");
     assert_eq!(method(&game("moore:2"), 4, Metric::Margin, 1 << 30), "rays, quadrants");
 }

@@ -4,13 +4,12 @@ use std::ops::ControlFlow;
 
 use crate::common::{METRICS, PLAYS, bytes, game, table};
 use heapbase_engine::{
-    Bounds, Domain, Error, Event, Filter, Game, Generator, Method, Metric, Outcome, Play, Question, Rules,
-    Table,
+    Bounds, Domain, Error, Event, Filter, Game, Generator, Metric, Outcome, Play, Question, Rules, Table, Way,
 };
 use heapbase_lookup::Folder;
 
 /// Asks with and without a list of every move, and holds both answers to the table's.
-fn agrees(game: &dyn Game, table: &Table, position: &[u32], way: Method) {
+fn agrees(game: &dyn Game, table: &Table, position: &[u32], way: Way) {
     let (info, moves) = (table.info(), table.moves(position).unwrap());
     let question = Question::new(game, position).play(info.play()).metric(info.metric()).threads(1);
     let solution = question.solve().unwrap();
@@ -23,7 +22,7 @@ fn agrees(game: &dyn Game, table: &Table, position: &[u32], way: Method) {
     assert!(brief.winning().iter().all(|made| winning.contains(made)), "{question:?}");
     assert_eq!(brief.winning().is_empty(), winning.is_empty(), "{question:?}");
     assert!(!brief.all_winning() || brief.winning() == winning, "{question:?}");
-    assert!(brief.all_winning() || way == Method::Induction, "{question:?}");
+    assert!(brief.all_winning() || way == Way::Induction, "{question:?}");
 }
 
 #[test]
@@ -40,18 +39,30 @@ fn proved_rules_agree_with_tables() {
                     position.reverse();
                     position.insert(position.len() / 2, 0);
                 }
-                agrees(&game(name), &table, &position, Method::Theorem);
+                agrees(&game(name), &table, &position, Way::Theorem);
             }
         }
     }
 }
 
 #[test]
+fn rules_with_the_moves_of_nim_get_its_rule() {
+    let solved = |text| {
+        let rules = Rules::parse("mine", text).unwrap();
+        let solution =
+            Question::new(&rules, &[12, 7, 5]).play(Play::Misere).metric(Metric::Grundy).solve().unwrap();
+        (solution.method(), solution.value().grundy())
+    };
+    assert_eq!(solved("a -> b for b in 0..a - 1"), (Way::Theorem, Some(12 ^ 7 ^ 5)));
+    assert_eq!(solved("a -> a - k if k < a").0, Way::Induction);
+}
+
+#[test]
 fn proved_periods_agree_with_tables() {
     for name in ["kayles", "dawsons-kayles", "subtract:2,4,7", "octal:4.3"] {
         let table = table(name, (1, 1500), Play::Normal, Metric::Grundy);
-        (1460..1500).for_each(|heap| agrees(&game(name), &table, &[5, heap, 5], Method::Theorem));
-        agrees(&game(name), &table, &[40, 0, 97, 40], Method::Induction);
+        (1460..1500).for_each(|heap| agrees(&game(name), &table, &[5, heap, 5], Way::Theorem));
+        agrees(&game(name), &table, &[40, 0, 97, 40], Way::Induction);
     }
 }
 
@@ -71,7 +82,7 @@ fn induction_agrees_with_tables_for_every_kind_of_game() {
     for (game, domain, position) in cases {
         for (play, metric) in PLAYS.into_iter().flat_map(|play| METRICS.map(|metric| (play, metric))) {
             let request = Generator::over(game, domain.clone()).play(play).metric(metric);
-            agrees(game, &Table::from_bytes(bytes(request)).unwrap(), position, Method::Induction);
+            agrees(game, &Table::from_bytes(bytes(request)).unwrap(), position, Way::Induction);
         }
     }
 }
@@ -86,7 +97,7 @@ fn questions_that_people_bring() {
     let outcomes = [6, 7, 8].map(|heap| ask("grundy", &[heap]).value().outcome());
     assert_eq!(outcomes, [Outcome::Win, Outcome::Loss, Outcome::Win]);
     let wythoff = ask("wythoff", &[6472, 10_472]);
-    assert_eq!((wythoff.value().outcome(), wythoff.method()), (Outcome::Loss, Method::Theorem));
+    assert_eq!((wythoff.value().outcome(), wythoff.method()), (Outcome::Loss, Way::Theorem));
 
     let nim = ask("nim", &[1_000_000_000, 700_000_000, 5]);
     assert!(nim.moves().is_none() && nim.all_winning());
@@ -113,9 +124,9 @@ fn a_table_in_the_folder_is_used_if_it_is_of_the_same_rules() {
     Generator::new(&rules("a -> a - k^2"), Bounds::new(1, 50)).folder(&folder).run().unwrap();
     let folder = Folder::open(&folder).unwrap();
     let way = |text, heap| Question::new(&rules(text), &[heap, 7]).folder(&folder).solve().unwrap().method();
-    assert_eq!(way("a -> a - k^2  # squares", 50), Method::Table);
-    assert_eq!(way("a -> a - k^2", 51), Method::Induction);
-    assert_eq!(way("a -> a - k^3", 50), Method::Induction);
+    assert_eq!(way("a -> a - k^2  # squares", 50), Way::Table);
+    assert_eq!(way("a -> a - k^2", 51), Way::Induction);
+    assert_eq!(way("a -> a - k^3", 50), Way::Induction);
 }
 
 #[test]

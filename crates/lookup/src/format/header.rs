@@ -42,7 +42,7 @@ pub struct Header {
     pub encoding: Encoding,
     pub storage: Storage,
     pub layout: Layout,
-    /// The version of the file that the header was read from; else [`FORMAT_VERSION`].
+    /// The version of the file that the header was read from; else the version that is written.
     pub format_version: u32,
 }
 

@@ -11,7 +11,7 @@ use crate::schedule::Unit;
 use crate::tuning::KernelChoice;
 
 const MAX_STAGE_BYTES: u64 = 64 << 20;
-/// Under a limit on memory, a stage takes at most one part in so many of the limit, or this many bytes.
+/// Under a limit on memory, a stage takes at most the greater of `limit / STAGE_PARTS` and `LEAST_STAGE_BYTES`.
 const STAGE_PARTS: u64 = 8;
 const LEAST_STAGE_BYTES: u64 = 64 << 10;
 

@@ -6,7 +6,7 @@ use heapbase_core::{Domain, Metric};
 use super::budget::{MOST_SECONDS, announce, rounded};
 use super::cells::solve_cells;
 use super::question::{Observer, Question};
-use super::solution::{Method, Solution, canonical, winning_of_all};
+use super::solution::{Solution, Way, canonical, winning_of_all};
 use crate::error::Error;
 use crate::host::{Buffer, Resources};
 use crate::kernels::{Recipe, choose, try_first_moves};
@@ -114,6 +114,7 @@ impl<'a> Induction<'a> {
         let positions =
             format!("{} position{}", rounded(self.positions), if self.positions == 1.0 { "" } else { "s" });
         match self.domain.total() {
+            Some(1) => format!("{positions} of up to 1 counter"),
             Some(total) => format!("{positions} of up to {} counters", rounded(total.into())),
             None if self.question.game.facts().raises_total => format!("{positions} of its box"),
             None => format!("{positions} under it"),
@@ -163,6 +164,6 @@ impl<'a> Induction<'a> {
             0 => "The position is empty.".to_owned(),
             _ => format!("By induction over the {}.", self.extent()),
         };
-        Ok(Solution::new(question, Method::Induction, how, value_of, || winning_of_all(question, value_of))?)
+        Ok(Solution::new(question, Way::Induction, how, value_of, || winning_of_all(question, value_of))?)
     }
 }

@@ -22,4 +22,4 @@ mod sums;
 mod choice;
 
 pub use question::{Question, Report};
-pub use solution::{Method, Solution};
+pub use solution::{Solution, Way};

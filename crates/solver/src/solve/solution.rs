@@ -19,7 +19,7 @@ const MOST_WINNING: usize = 1000;
 /// How an answer was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Method {
+pub enum Way {
     /// In a table of the folder, if need be by the period that it proves.
     Table,
     /// By backward induction, in memory.
@@ -28,7 +28,7 @@ pub enum Method {
     Theorem,
 }
 
-impl Method {
+impl Way {
     /// `table`, `induction` or `theorem`.
     pub fn name(self) -> &'static str {
         match self {
@@ -39,7 +39,7 @@ impl Method {
     }
 }
 
-impl fmt::Display for Method {
+impl fmt::Display for Way {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
@@ -50,7 +50,7 @@ impl fmt::Display for Method {
 pub struct Solution {
     value: Value,
     play: Play,
-    method: Method,
+    method: Way,
     how: String,
     period: Option<Period>,
     /// Best first: every move, or else only winning ones.
@@ -71,7 +71,7 @@ impl Solution {
     }
 
     /// How the answer was found.
-    pub fn method(&self) -> Method {
+    pub fn method(&self) -> Way {
         self.method
     }
 
@@ -90,7 +90,7 @@ impl Solution {
         &self.moves[..self.moves.partition_point(|made| made.value().outcome() == Outcome::Win)]
     }
 
-    /// Whether [`Solution::winning`] has them all.
+    /// Whether [`Solution::winning`] lists every winning move.
     pub fn all_winning(&self) -> bool {
         self.all_winning
     }
@@ -105,7 +105,7 @@ impl Solution {
     /// too many to list.
     pub(super) fn new(
         question: &Question,
-        method: Method,
+        method: Way,
         how: String,
         value_of: impl Fn(&[u32]) -> Result<Value, Error>,
         winning: impl FnOnce() -> Result<(Vec<Move>, bool), Error>,
@@ -126,7 +126,7 @@ impl Solution {
     pub(super) fn of_sum(
         question: &Question,
         metric: Metric,
-        method: Method,
+        method: Way,
         how: String,
         sums: &Sums<impl Fn(u32) -> Result<u32, Error>>,
     ) -> Result<Self, Error> {
@@ -147,10 +147,10 @@ impl Solution {
             None => format!("From {path}."),
         };
         if table.answers_sums() {
-            return Self::of_sum(question, metric, Method::Table, how, &table.sums(question.position)?);
+            return Self::of_sum(question, metric, Way::Table, how, &table.sums(question.position)?);
         }
         let value_of = |position: &[u32]| Ok(narrowed(table.probe(position)?, metric));
-        Self::new(question, Method::Table, how, value_of, || winning_of_all(question, value_of))
+        Self::new(question, Way::Table, how, value_of, || winning_of_all(question, value_of))
     }
 }
 

@@ -10,7 +10,7 @@ use super::budget::{MOST_SECONDS, announce, duration, greatest};
 use super::induction::Induction;
 use super::nearest;
 use super::question::{Observer, Question, Report};
-use super::solution::{Method, Solution};
+use super::solution::{Solution, Way};
 use crate::error::Error;
 use crate::host::Resources;
 use crate::kernels::{Sequence, TimedSequence};
@@ -36,8 +36,8 @@ pub fn solve(
     let (height, past) = (grouped(values.len() as u64 - 1), question.largest() as usize >= values.len());
     let period = past.then(|| Period::find(values, question.game.take_and_break().as_ref())).flatten();
     let (method, how) = match period {
-        Some(period) => (Method::Theorem, format!("By the {period}, which the heaps up to {height} prove.")),
-        None => (Method::Induction, format!("By induction over single heaps up to {height}, and their xor.")),
+        Some(period) => (Way::Theorem, format!("By the {period}, which the heaps up to {height} prove.")),
+        None => (Way::Induction, format!("By induction over single heaps up to {height}, and their xor.")),
     };
     let sums = Sums { solved: |heap| Ok(values[heap as usize]), period };
     Ok(Solution::of_sum(question, metric, method, how, &sums)?)

@@ -1,19 +1,28 @@
 //! Answers by a game's proved rule.
 
 use heapbase_core::game::Theorem;
-use heapbase_core::{Metric, Outcome, Value};
+use heapbase_core::{BuiltIn, Game, Metric, Outcome, Rules, Value};
 
 use super::question::Question;
-use super::solution::{Method, Solution, best_winning, canonical, seats};
+use super::solution::{Solution, Way, best_winning, canonical, seats};
 use crate::error::Error;
 
-/// A game cannot be stopped from giving its moves, so they are not tried if it says that there may be more.
-/// Its bound is within twice the truth, and so they are then too many to list.
+/// A game cannot be stopped while it gives its moves, so the moves are not tried where the game's bound on their
+/// number is above this. The bound is at most twice the number, so the moves are then too many to list.
 const MOST_TRIED: u64 = 4_000_000;
 
-/// The game's rule, if it gives this metric under the play asked for.
+/// The game's rule, if that rule gives this metric under the play asked for. Rules with just Nim's moves have Nim's rule.
 pub fn giving(question: &Question, metric: Metric) -> Option<Theorem> {
-    let rule = question.game.facts().theorem.filter(|rule| (rule.outcome)(&[], question.play).is_some())?;
+    let of_shape = || {
+        let rules = Rules::stored(question.game.name(), &question.game.rule_text()?).ok()?;
+        BuiltIn::NIM.facts().theorem.filter(|_| !rules.splits() && rules.take_any_from_one_heap())
+    };
+    let rule = question
+        .game
+        .facts()
+        .theorem
+        .or_else(of_shape)
+        .filter(|rule| (rule.outcome)(&[], question.play).is_some())?;
     (metric == Metric::Outcome || metric == Metric::Grundy && rule.grundy.is_some()).then_some(rule)
 }
 
@@ -25,5 +34,5 @@ pub fn solve(question: &Question, rule: Theorem, metric: Metric) -> Result<Solut
     };
     let question = &Question { most_listed: question.most_listed.min(MOST_TRIED), ..*question };
     let winning = || best_winning(question, &seats(question), value_of, rule.candidates);
-    Ok(Solution::new(question, Method::Theorem, format!("By {}.", rule.name), value_of, winning)?)
+    Ok(Solution::new(question, Way::Theorem, format!("By {}.", rule.name), value_of, winning)?)
 }

@@ -1,87 +1,204 @@
 //! A condition as *cases*, each a list of linear *floors*. The condition holds just where all the floors of some
 //! case are 0 or more.
 
-use std::cmp::Ordering::{Greater, Less};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::expression::{Condition, Expression, Linear, Operator};
 use super::rule::{Free, Range};
 
 pub type Cases = Vec<Vec<Linear>>;
 
-/// A condition of more cases than this has none.
-const MAX_CASES: usize = 64;
+/// A condition that would have more cases than this counts as not linear.
+pub const MAX_CASES: usize = 1024;
+/// Up to this factor, the interpreter cannot overflow on a move that the cases allow.
+const MAX_FACTOR: u64 = 1 << 24;
 
-/// The cases in which all of `parts` hold.
-pub fn all(parts: impl IntoIterator<Item = Option<Cases>>) -> Option<Cases> {
-    parts
-        .into_iter()
-        .try_fold(vec![Vec::new()], |cases, part| pairs(&cases, &part?, |a, b| Some([a, b].concat())))
-}
-
-fn any(parts: impl IntoIterator<Item = Option<Cases>>) -> Option<Cases> {
-    Some(parts.into_iter().collect::<Option<Vec<_>>>()?.concat()).filter(|cases| cases.len() <= MAX_CASES)
-}
-
-fn pairs(a: &Cases, b: &Cases, join: impl Fn(&[Linear], &[Linear]) -> Option<Vec<Linear>>) -> Option<Cases> {
-    let joined = a.iter().flat_map(|a| b.iter().map(|b| join(a, b)));
-    (a.len() * b.len() <= MAX_CASES).then(|| joined.collect())?
-}
-
-/// `None` unless the condition compares numbers that are linear but for `min`, `max` and `abs`.
+/// `None` unless the condition compares numbers that are linear but for `min`, `max`, `abs` and division by a constant.
 pub fn of_condition(condition: &Condition) -> Option<Cases> {
-    match condition {
-        Condition::Sign(number, allowed) if allowed.contains(&Less) && allowed.contains(&Greater) => {
-            any([Less, Greater].map(|sign| of_condition(&Condition::Sign(number.clone(), [sign; 2]))))
-        }
-        Condition::Sign(..) => all(condition.floors().iter().map(|floor| scaled(floor, 1))),
-        Condition::All(parts) => all(parts.iter().map(of_condition)),
-        Condition::Any(parts) => any(parts.iter().map(of_condition)),
-        Condition::Has(_) | Condition::Not(_) => None,
-    }
+    where_truth_is(condition, true)
 }
 
-/// The cases in which a free name is in its range.
-pub fn of_range(free: &Free) -> Option<Cases> {
-    let between = |low: &Expression, high: &Expression| {
-        let name = Expression::slot(free.slot);
-        all([name.clone().minus(low.clone()), high.clone().minus(name)].map(|floor| scaled(&floor, 1)))
-    };
+/// The cases in which all of `parts` hold. A case that plainly cannot hold is left out.
+pub fn all(parts: impl IntoIterator<Item = Option<Cases>>) -> Option<Cases> {
+    parts.into_iter().try_fold(vec![Vec::new()], |cases: Cases, part| {
+        let mut joined = pairs(&cases, &part?, |a, b| Some([&a[..], b].concat()))?;
+        joined.retain(|case| case.iter().all(|floor| !floor.terms.is_empty() || floor.constant >= 0));
+        Some(joined)
+    })
+}
+
+/// That a free name is in its range.
+pub fn in_range(free: &Free) -> Condition {
+    let compared =
+        |end: &Expression, allowed| Condition::Sign(Expression::slot(free.slot).minus(end.clone()), allowed);
     match &free.range {
-        Range::Between([low, high]) => between(low, high),
-        Range::Among(members) => any(members.iter().map(|member| between(member, member))),
+        Range::Between([low, high]) => {
+            Condition::All(vec![compared(low, [Equal, Greater]), compared(high, [Less, Equal])])
+        }
+        Range::Among(members) => {
+            Condition::Any(members.iter().map(|member| compared(member, [Equal; 2])).collect())
+        }
     }
 }
 
-/// `factor * number`, as the greatest over some cases of the least over their floors.
-fn scaled(number: &Expression, factor: i64) -> Option<Cases> {
+fn where_truth_is(condition: &Condition, wanted: bool) -> Option<Cases> {
+    match condition {
+        Condition::Has(_) => None,
+        Condition::Not(inner) => where_truth_is(inner, !wanted),
+        Condition::All(parts) | Condition::Any(parts) => {
+            let each = parts.iter().map(|part| where_truth_is(part, wanted));
+            if matches!(condition, Condition::All(_)) == wanted { all(each) } else { any(each) }
+        }
+        Condition::Sign(number, allowed) => {
+            let allows = |sign: Ordering| allowed.contains(&sign) == wanted;
+            match [Less, Equal, Greater].map(allows) {
+                [true, false, true] => any([at_least(number, -1, 1), at_least(number, 1, 1)]),
+                [true, equal, _] => at_least(number, -1, (!equal).into()),
+                [false, equal, true] => at_least(number, 1, (!equal).into()),
+                [false, _, false] => all([at_least(number, 1, 0), at_least(number, -1, 0)]),
+            }
+        }
+    }
+}
+
+/// The cases in which `factor * number >= least`.
+fn at_least(number: &Expression, factor: i64, least: i64) -> Option<Cases> {
+    let floor = |part: &Quotient| part.dividend.plus(-least, &Linear::number(part.divisor));
+    scaled(number, factor)?.iter().map(|parts| parts.iter().map(floor).collect()).collect()
+}
+
+fn any<T>(parts: impl IntoIterator<Item = Option<Vec<T>>>) -> Option<Vec<T>> {
+    let each = parts.into_iter().collect::<Option<Vec<_>>>()?;
+    Some(Vec::from_iter(each.into_iter().flatten())).filter(|cases| cases.len() <= MAX_CASES)
+}
+
+/// The join of each of `these` with each of `those`.
+fn pairs<T>(these: &[T], those: &[T], join: impl Fn(&T, &T) -> Option<T>) -> Option<Vec<T>> {
+    let joined = these.iter().flat_map(|this| those.iter().map(|that| join(this, that)));
+    (these.len() * those.len() <= MAX_CASES).then(|| joined.collect())?
+}
+
+/// A linear form over a positive divisor, rounded down. The quotient is 0 or more just where the form is.
+#[derive(Clone)]
+struct Quotient {
+    dividend: Linear,
+    divisor: i64,
+}
+
+impl Quotient {
+    fn whole(factor: i64, number: &Linear) -> Option<Self> {
+        let dividend = Linear::default().plus(factor, number)?;
+        let is_small = dividend.terms.iter().all(|term| term.1.unsigned_abs() <= MAX_FACTOR);
+        is_small.then_some(Self { dividend, divisor: 1 })
+    }
+
+    /// `None` for the sum of two fractions, which is no quotient.
+    fn plus(&self, other: &Self) -> Option<Self> {
+        let (fraction, whole) = if other.divisor == 1 { (self, other) } else { (other, self) };
+        let dividend =
+            fraction.dividend.plus(fraction.divisor, &whole.dividend).filter(|_| whole.divisor == 1)?;
+        Some(Self { dividend, ..*fraction })
+    }
+
+    /// This number over `divisor`, rounded up or down.
+    fn divided(&self, divisor: i64, rounds_up: bool) -> Option<Self> {
+        let raised = self.plus(&Self::whole(rounds_up.into(), &Linear::number(divisor - 1))?)?;
+        Some(Self { divisor: raised.divisor.checked_mul(divisor)?, ..raised })
+    }
+}
+
+/// A number, as the greatest over some lists of the least in each list.
+type Extremes = Vec<Vec<Quotient>>;
+
+/// `factor * number`.
+fn scaled(number: &Expression, factor: i64) -> Option<Extremes> {
     let (operator, [a, b]) = match number {
-        Expression::Linear(linear) => return Some(vec![vec![Linear::default().plus(factor, linear)?]]),
+        Expression::Linear(linear) => return Some(vec![vec![Quotient::whole(factor, linear)?]]),
         Expression::Apply(operator, operands) => (*operator, &**operands),
     };
-    let sum = |a: Option<Cases>, b: Option<Cases>| {
-        let sums = |a: &[Linear], b: &[Linear]| {
-            let sums = a.iter().flat_map(|a| b.iter().map(|b| a.plus(1, b)));
-            (a.len() * b.len() <= MAX_CASES).then(|| sums.collect())?
-        };
-        pairs(&a?, &b?, sums)
+    let sum = |a: Extremes, b: Extremes| pairs(&a, &b, |a, b| pairs(a, b, Quotient::plus));
+    let extreme = |is_greatest: bool, [a, b]: [Option<Extremes>; 2]| match is_greatest {
+        true => any([a, b]),
+        false => pairs(&a?, &b?, |a, b| Some([&a[..], b].concat())),
     };
-    let extreme =
-        |is_greatest: bool, parts: [Option<Cases>; 2]| if is_greatest { any(parts) } else { all(parts) };
     match operator {
-        Operator::Add => sum(scaled(a, factor), scaled(b, factor)),
-        Operator::Subtract => sum(scaled(a, factor), scaled(b, factor.checked_neg()?)),
+        Operator::Add => sum(scaled(a, factor)?, scaled(b, factor)?),
+        Operator::Subtract => sum(scaled(a, factor)?, scaled(b, factor.checked_neg()?)?),
         Operator::Multiply => {
             let (times, other) =
                 a.constant().map(|times| (times, b)).or(b.constant().map(|times| (times, a)))?;
             scaled(other, factor.checked_mul(times)?)
         }
+        // Rounding keeps the order of numbers, and -(x rounded down) is -x rounded up.
+        Operator::Divide if factor.unsigned_abs() == 1 => {
+            let divisor = b.constant().filter(|&divisor| divisor > 0)?;
+            let divided = |part: &Quotient| part.divided(divisor, factor < 0);
+            scaled(a, factor)?.iter().map(|parts| parts.iter().map(divided).collect()).collect()
+        }
         Operator::Max => extreme(factor > 0, [a, b].map(|part| scaled(part, factor))),
         Operator::Min => extreme(factor < 0, [a, b].map(|part| scaled(part, factor))),
         Operator::Distance => {
-            let gap = a.linear()?.plus(-1, b.linear()?)?;
-            let side = |factor: i64| Some(vec![vec![Linear::default().plus(factor, &gap)?]]);
-            extreme(factor > 0, [side(factor), side(factor.checked_neg()?)])
+            let gap = a.clone().minus(b.clone());
+            extreme(factor > 0, [scaled(&gap, factor), scaled(&gap, factor.checked_neg()?)])
         }
         Operator::Divide | Operator::Remainder | Operator::Power | Operator::Gcd | Operator::Xor => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::super::expression::{FIRST_NAME, SLOTS};
+    use super::*;
+
+    fn numbers() -> impl Strategy<Value = Expression> {
+        use Operator::{Add, Distance, Divide, Max, Min, Multiply, Subtract};
+        let leaf = prop_oneof![
+            (-4..5i64).prop_map(Expression::number),
+            (FIRST_NAME..FIRST_NAME + 2).prop_map(Expression::slot)
+        ];
+        leaf.prop_recursive(3, 8, 2, |inner| {
+            let operators = select(&[Add, Subtract, Multiply, Divide, Divide, Min, Max, Distance][..]);
+            (operators, inner.clone(), inner, 1..5i64).prop_map(|(operator, a, b, divisor)| {
+                Expression::apply(
+                    operator,
+                    a,
+                    if operator == Divide { Expression::number(divisor) } else { b },
+                )
+            })
+        })
+    }
+
+    fn conditions() -> impl Strategy<Value = Condition> {
+        let sign = || select(&[Less, Equal, Greater][..]);
+        let leaf =
+            (numbers(), [sign(), sign()]).prop_map(|(number, allowed)| Condition::Sign(number, allowed));
+        leaf.prop_recursive(2, 4, 2, |inner| {
+            prop_oneof![
+                inner.clone().prop_map(|inner| Condition::Not(Box::new(inner))),
+                prop::collection::vec(inner.clone(), 2).prop_map(Condition::All),
+                prop::collection::vec(inner, 2).prop_map(Condition::Any),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_cases_hold_just_where_the_condition_does(condition in conditions()) {
+            let cases = of_condition(&condition);
+            prop_assume!(cases.is_some());
+            for point in 0..81 {
+                let mut values = [0; SLOTS];
+                (values[FIRST_NAME], values[FIRST_NAME + 1]) = (point / 9 - 3, point % 9 - 3);
+                let holds = |floor: &Linear| Expression::Linear(floor.clone()).value(&values).unwrap() >= 0;
+                let in_a_case = cases.iter().flatten().any(|case| case.iter().all(holds));
+                prop_assert_eq!(Ok(in_a_case), condition.holds(&values, &|_| false));
+            }
+        }
     }
 }

@@ -19,7 +19,7 @@ use crate::value::Order;
 
 /// The most directions of a rule, and the most cones.
 const MAX_DIRECTIONS: usize = 8;
-const MAX_CONES: usize = 256;
+const MAX_CONES: usize = 2048;
 /// A landing's numbers are at most this far from 0, so that no sum over piles overflows.
 const MAX_FACTOR: u64 = 1 << 24;
 
@@ -87,15 +87,15 @@ impl Prepared {
         let guards: Vec<Condition> = leading.iter().chain(hoisted).cloned().collect();
 
         let motion = Motion::of(&self.rule, order)?;
-        let ranges = self.rule.free.iter().map(cases::of_range);
+        let ranges = self.rule.free.iter().map(|free| cases::of_condition(&cases::in_range(free)));
         let mut cones = Vec::new();
         for case in cases::all(ranges.chain(bounds.iter().copied().map(cases::of_condition)))? {
             cones.extend(motion.cones(&guards, &case)?);
+            (cones.len() <= MAX_CONES).then_some(())?;
         }
         cones.sort_unstable();
         cones.dedup();
-        let serves =
-            cones.len() <= MAX_CONES && cones.iter().flat_map(|cone| &cone.legs).any(|leg| leg.repeats);
+        let serves = cones.iter().flat_map(|cone| &cone.legs).any(|leg| leg.repeats);
         let rule = Rule {
             conditions: guards.into_iter().chain(bounds.into_iter().cloned()).collect(),
             ..self.rule.clone()

@@ -7,9 +7,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::cases::MAX_CASES;
 use super::expression::{Linear, Slot};
 use super::prover::{eliminate, tightened};
-use super::regions::{MAX_CASES, Region, TAKE, X, Y, regions};
+use super::regions::{Region, TAKE, X, Y, regions};
 use super::rule::Rule;
 use crate::game::amounts::Amounts;
 use crate::game::take_and_break::TakeAndBreak;

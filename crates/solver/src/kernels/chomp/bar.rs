@@ -45,7 +45,7 @@ pub struct Block<'a> {
     pub rows: &'a [u32],
 }
 
-/// `length` ways to fill some rows, from the way numbered `from`, begin those from `to` to fill one more.
+/// The fillings `from..from + length` of some rows are the beginnings of the fillings `to..to + length` of one row more.
 pub struct Extension {
     pub to: usize,
     pub from: usize,

@@ -30,7 +30,7 @@ impl Shapes {
         Self { shapes: shapes.collect() }
     }
 
-    /// The most that they take. A position has at most as many inner bites as the block's last.
+    /// A bound on the bytes of all shapes. No position has more inner bites than its block's last position.
     pub fn bytes(bar: &Bar) -> u64 {
         let of_shape = |free: usize, low: u32| {
             let bites: u64 = bar.caps()[..free].iter().map(|&cap| u64::from(cap - low)).sum();

@@ -18,7 +18,7 @@ use super::sparse::Sparse;
 const VECTOR: usize = 128;
 /// A search turns from one take to the next after this many splits.
 const TURN: usize = 4096;
-/// A search is worth this many marks, and one more for so many splits that it passed.
+/// A search that succeeds is followed by `SEARCH_MARKS` marks, and a further mark for each `SPLITS_PER_MARK` splits searched.
 const SEARCH_MARKS: usize = 32;
 const SPLITS_PER_MARK: usize = 8;
 /// The sparse space is used while a take has this many splits for each rare heap.

@@ -1,6 +1,6 @@
 //! The moves that leave one heap.
 //!
-//! Each kind of take has its own way. A few scattered amounts are read one by one. A long run of
+//! Each kind of take has its own method. A few scattered amounts are read one by one. A long run of
 //! amounts is a *window* on the values, which moves on by one with each heap, and whose values are
 //! counted as they enter and leave. Many scattered amounts, such as the primes, are *pushed*: each
 //! value has a row of bits, one for each heap that can move to it, and a solved heap ors all the
@@ -12,7 +12,7 @@ use super::marks::Marks;
 
 /// A run of fewer amounts is cheaper to read than to count.
 const SHORTEST_WINDOW: u32 = 6;
-/// Pushing pays once one heap in this many is an amount, if there are more than that many.
+/// Pushing pays where the scattered amounts outnumber both `PUSH_DENSITY` and `height / PUSH_DENSITY`.
 const PUSH_DENSITY: usize = 128;
 
 pub struct Unsplit {
@@ -50,8 +50,8 @@ impl Unsplit {
         Self { scattered, windows, counts: Vec::new(), least: 1, pushed, rows: Vec::new(), row_bytes }
     }
 
-    /// Marks what the scattered amounts leave of the heap after `values`. Gives a value below which
-    /// it [has](Unsplit::has) all but 0, which a heap taken whole gives.
+    /// Marks what the scattered amounts leave of the heap after `values`. Gives a bound: the heap
+    /// [has](Unsplit::has) a child of every value from 1 to below the bound.
     #[inline(always)]
     pub fn mark(&self, values: &[u32], marks: &mut Marks) -> u32 {
         let heap = values.len();

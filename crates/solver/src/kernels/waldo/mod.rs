@@ -17,8 +17,8 @@
 //! | run | Consecutive cells that are the children of consecutive parents. |
 //! | share | One thread's part of a stage. |
 //!
-//! [`slabs`] defines the nouns that only that module uses. A box that is much taller than it is wide goes by
-//! [lines](super::lines) instead.
+//! `slabs` defines the nouns that only that module uses. A box that is much taller than it is wide goes by
+//! lines instead.
 
 mod expansion;
 mod slab;

@@ -37,7 +37,7 @@ impl Lattice {
             Ranking::Dictionary(_) => return None,
         };
         let (mut weights, mut sizes) = (Vec::new(), vec![1u64]);
-        // For each value of the digit before, how many lists of digits come before the first with it.
+        // For each value of the digit before: how many lists of digits precede the first list with that value.
         let mut before: Vec<u64> = Vec::new();
         for &cap in &caps {
             let skipped = |value: usize| before.get(value).filter(|_| sorted).map_or(0, |&skipped| skipped);

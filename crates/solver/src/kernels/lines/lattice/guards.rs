@@ -69,7 +69,7 @@ impl<'a> GuardMasks<'a> {
         let mut others = methods.guards.iter().filter(|guard| guard.floors.is_none());
         let tried =
             if others.clone().any(|guard| guard.varies) { xs.len() } else { others.next().map_or(0, |_| 1) };
-        // The last x stands for all where x has no say, since the last x is 0 only if they all are.
+        // A guard that ignores x is tried only at the row's largest x, which is 0 only if every x is 0.
         for (at, x) in xs.clone().enumerate().rev().take(tried) {
             piles[place] = x;
             let mut scene = Scene::new(order, piles);

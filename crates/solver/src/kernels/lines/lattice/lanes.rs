@@ -204,7 +204,7 @@ impl Lanes {
             keys.sort_unstable();
         }
 
-        // What x is most often part of goes first, so that most lanes are contiguous.
+        // The group of digits that most often holds x gets the stride 1, so that most lanes are contiguous.
         let (others_first, others_count) = (piles.len() <= others.len(), lattice.sizes[others.len()]);
         let mut size = if others_first { others_count } else { 1 };
         let (mut origin, mut far, mut strides) = (0u64, 0u64, Vec::new());

@@ -1,6 +1,5 @@
 //! When this kernel serves, and what it costs.
 
-use heapbase_core::game::Origin;
 use heapbase_core::{Game, Rules};
 
 use super::digits::Lattice;
@@ -29,10 +28,8 @@ pub fn offer<'a>(problem: &Problem, game: &'a dyn Game, rules: Rules) -> Option<
     let pushes = problem.bits() == 1 && fits(positions / 8);
     let methods = Methods::new(rules, lattice, &Allowance { positions, lines, pushes });
 
-    // A game in Rust tries its own moves faster than the interpreter does.
     let gains = methods.remembers() || methods.has_runs();
-    let serves = gains && (methods.singles.is_empty() || game.facts().origin == Origin::RuleFile);
-    serves.then(|| Box::new(ByShape { problem, game, methods, sets, line_bytes }) as _)
+    gains.then(|| Box::new(ByShape { problem, game, methods, sets, line_bytes }) as _)
 }
 
 struct ByShape<'a> {

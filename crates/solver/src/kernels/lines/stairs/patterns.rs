@@ -12,7 +12,7 @@ use super::own_lines::OwnLines;
 pub struct Piece {
     pub at: u16,
     pub length: u16,
-    /// The counters that its first position has more.
+    /// The total of the piece's first position, less the total of the block's first position.
     pub extra: u32,
 }
 
@@ -106,7 +106,7 @@ impl Pattern {
     }
 }
 
-/// The rows of one walk, and for each row as many lines.
+/// The rows of one walk, with the lines of each row. All rows have the same number of lines.
 #[derive(Default)]
 pub struct Recording {
     pub pieces: Vec<Piece>,

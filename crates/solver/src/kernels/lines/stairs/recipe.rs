@@ -19,6 +19,8 @@ const MAX_TIER_BYTES: u64 = 1 << 30;
 const PATTERN_POSITIONS: (u16, u16) = (2048, 400);
 /// The most bytes in one thread's patterns.
 const PATTERN_BYTES: u64 = 16 << 20;
+/// The rate at which a system hands over pages that have never been touched.
+const FRESH_BYTES_A_SECOND: f64 = 1e9;
 /// The bits of cells worth handing to another thread.
 const GRAIN_BITS: u64 = 1 << 17;
 
@@ -150,6 +152,7 @@ impl Recipe for Walks {
     fn seconds(&self) -> f64 {
         let ranking = Ranking::Staircase(self.problem.index.clone());
         Profile::sample(&ranking, |position| 1e-9 * self.nanoseconds(position)).seconds()
+            + self.line_bytes() as f64 / FRESH_BYTES_A_SECOND
     }
 
     /// A wavefront needs many lanes, and other stages stay in the cache.

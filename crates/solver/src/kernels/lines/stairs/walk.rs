@@ -211,7 +211,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Visits a small block by its pattern, and first records what that lacks.
+    /// Visits a small block by its pattern, after recording whatever the pattern lacks.
     fn sheet(&mut self, block: Block, from: usize, visit: &mut dyn Visit) {
         let (Block { free, low, used, start, stem }, roomy) = (block, self.is_roomy(block));
         let total = used + free as u32 * low;

@@ -1,7 +1,7 @@
-//! The tail, which spares a column's last slabs a pass each over all of it.
+//! The *tail*: a column's last slabs, which share one pass over the column.
 //!
-//! They shrink quickly, but each has children all over those before it, so solving even a tiny slab
-//! reads most of the column. A fold serves them all in one pass:
+//! These slabs are small, but each has children all over the slabs before it, so solving even a tiny
+//! slab reads most of the column. A fold serves the whole tail in one pass:
 //!
 //! ```text
 //! known(p) = least of known(p) and the children of p in the slabs being folded
