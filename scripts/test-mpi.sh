@@ -9,7 +9,7 @@ export PROFILE=dev
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 if [[ -z "${HEAPBASE_MPI:-}" ]]; then
-    target=${CARGO_TARGET_DIR:-$PWD/target}/outside
+    target=${CARGO_TARGET_DIR:-$PWD/target}
     cargo build --quiet --locked --manifest-path crates/mpi/Cargo.toml --target-dir "$target"
     HEAPBASE_MPI=$target/debug/heapbase-mpi
 fi

@@ -8,8 +8,7 @@ cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 crate=(--manifest-path crates/python/Cargo.toml)
-# The crates outside the workspace share a build.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/outside
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 export MYPY_CACHE_DIR=$CARGO_TARGET_DIR/mypy RUFF_CACHE_DIR=$CARGO_TARGET_DIR/ruff
 
 "${PYTHON:-python3}" -m venv "$work/venv"
