@@ -18,5 +18,5 @@ if [[ ! -d $toolchain/lib/rustlib/$wasm ]]; then
 fi
 export PATH=$toolchain/bin:$PATH RUSTFLAGS="-D warnings"
 cargo build --package heapbase-solver --locked --target-dir "$work" --target $wasm \
-    --config profile.dev.package.heapbase-solver.opt-level=0
+    --config=profile.dev.package.heapbase-{core,lookup,solver}.opt-level=0
 cargo check --workspace --all-targets --locked --target-dir "$work" "${targets[@]/#/--target=}" "$@"

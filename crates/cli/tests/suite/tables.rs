@@ -175,12 +175,9 @@ fn a_compressed_copy_and_a_link_keep_their_rule_file() {
     write_rules(&desk, "g/t.game", "a -> a - k");
     desk.run("generate g/t.game --piles 2 --height 9 --output a/t.hbt").ok();
     desk.run("compress a/t.hbt --output c/t.hbt").ok();
-    let mut folders = vec!["c"];
     #[cfg(unix)]
-    {
-        desk.shell("mkdir l && ln -s ../a/t.hbt l").ok();
-        folders.push("l");
-    }
+    desk.shell("mkdir l && ln -s ../a/t.hbt l").ok();
+    let folders: &[&str] = if cfg!(unix) { &["c", "l"] } else { &["c"] };
     for folder in folders {
         write_rules(&desk, "g/t.game", "a -> a - k");
         desk.run(&format!("probe t 4 --dir {folder}")).ok();
