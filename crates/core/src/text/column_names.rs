@@ -47,7 +47,7 @@ pub(super) fn mentions_pile(name: &str) -> bool {
     words(name).iter().any(|word| PILE_NOUNS.contains(&word.as_str()))
 }
 
-/// The columns of the best [`Series`] among `names`, in the piles' order.
+/// The columns of the best series among `names`, in the piles' order.
 pub fn pile_columns(names: &[impl AsRef<str>]) -> Vec<usize> {
     Series::among(names).map(|series| series.columns).unwrap_or_default()
 }
