@@ -7,7 +7,7 @@ use super::expression::gcd;
 
 /// The most generators at any step, and the most points that are tried as corners.
 const MAX_GENERATORS: usize = 64;
-const MAX_CANDIDATES: usize = 1 << 14;
+const MAX_CANDIDATES: usize = 1 << 18;
 /// No number in a bound or a generator is further from 0 than this, so that no product overflows.
 const MAX_NUMBER: u64 = 1 << 24;
 
