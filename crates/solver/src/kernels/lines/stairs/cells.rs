@@ -160,7 +160,14 @@ impl<'a, F: Fold> Visitor<'a, F> {
             for (best, offset) in pieces.iter_mut().zip(column) {
                 let children = &finished[(first + offset) as usize..];
                 match children.first_chunk::<VECTOR>() {
-                    Some(children) => fold.add_each(best, children.iter().copied()),
+                    Some(&children) => {
+                        // Copies of a known length, which the compiler keeps in vectors.
+                        let mut seen = [F::NONE; VECTOR];
+                        for lane in 0..VECTOR {
+                            seen[lane] = fold.of(children[lane]).1;
+                        }
+                        *best = F::join_lanes(*best, seen);
+                    }
                     None => fold.add_each(best, children.iter().copied()),
                 }
             }
@@ -170,10 +177,12 @@ impl<'a, F: Fold> Visitor<'a, F> {
             let summaries = &mut summaries[at..][..VECTOR];
             if last {
                 // What this puts past the piece's end is replaced by the later pieces.
-                let cell = |i: usize| {
-                    fold.conclude(&[F::join(summaries[i], best[i])], sheet.total + piece.extra + i as u32)
-                };
-                cells[at..][..VECTOR].copy_from_slice(&std::array::from_fn::<_, VECTOR, _>(cell));
+                let (mut concluded, total) = ([F::Cell::default(); VECTOR], sheet.total + piece.extra);
+                for lane in 0..VECTOR {
+                    concluded[lane] =
+                        fold.conclude(&[F::join(summaries[lane], best[lane])], total + lane as u32);
+                }
+                cells[at..][..VECTOR].copy_from_slice(&concluded);
             } else {
                 F::join_each(&mut summaries[..length], best.iter().copied());
             }
