@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -14,15 +15,15 @@ const CLOCK_STEP: Duration = Duration::from_secs(2);
 pub struct Listing {
     /// The files' names in order, with their stamps.
     pub files: Vec<(OsString, Option<FileStamp>)>,
-    /// The folder's own stamp, if it is old enough to be relied on.
-    folder: Option<FileStamp>,
+    /// The folder's own stamp when it last had these files, if that stamp was old enough to be relied on.
+    folder: RwLock<Option<FileStamp>>,
 }
 
 impl Listing {
     pub fn read(folder: &Path) -> io::Result<Self> {
         let is_settled =
             |stamp: &FileStamp| stamp.modified.and_then(|at| at.elapsed().ok()) > Some(CLOCK_STEP);
-        let mut listing = Self { files: Vec::new(), folder: FileStamp::of(folder).filter(is_settled) };
+        let mut listing = Self { files: Vec::new(), folder: FileStamp::of(folder).filter(is_settled).into() };
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             if entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hbt")) {
@@ -35,11 +36,39 @@ impl Listing {
 
     /// Whether `folder` now has other `.hbt` files, or one of them has been written to.
     pub fn differs_from(&self, folder: &Path) -> bool {
-        Self::read(folder).unwrap_or_default().files != self.files
+        let now = Self::read(folder).unwrap_or_default();
+        if now.files == self.files {
+            *self.folder.write().unwrap_or_else(PoisonError::into_inner) = now.folder_stamp();
+        }
+        now.files != self.files
     }
 
     /// Whether no file can have been added to `folder`, renamed or removed. It takes one system call.
     pub fn has_same_names_as(&self, folder: &Path) -> bool {
-        self.folder.is_some() && FileStamp::of(folder) == self.folder
+        self.folder_stamp().is_some_and(|stamp| FileStamp::of(folder) == Some(stamp))
+    }
+
+    fn folder_stamp(&self) -> Option<FileStamp> {
+        *self.folder.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_that_comes_to_rest_is_not_listed_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, listing) = (folder.path(), Listing::read(folder.path()).unwrap());
+        fs::File::open(path).unwrap().set_modified(SystemTime::now() - 2 * CLOCK_STEP).unwrap();
+        assert!(!listing.has_same_names_as(path));
+        assert!(!listing.differs_from(path));
+        assert!(listing.has_same_names_as(path));
+
+        fs::write(path.join("new.hbt"), "").unwrap();
+        assert!(listing.differs_from(path) && !listing.has_same_names_as(path));
     }
 }
