@@ -47,6 +47,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(commands::solve::Args),
+    Prove(commands::prove::Args),
+    Quotient(commands::quotient::Args),
     Generate(commands::generate::Args),
     Compress(commands::compress::Args),
     Probe(commands::probe::Args),
@@ -74,6 +76,8 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     let dir = &dir.unwrap_or_else(Folder::default_path);
     let result = match command {
         Command::Solve(args) => args.run(dir),
+        Command::Prove(args) => args.run(dir),
+        Command::Quotient(args) => args.run(dir),
         Command::Generate(args) => args.run(dir),
         Command::Compress(args) => args.run(),
         Command::Probe(args) => args.run(dir),

@@ -1,6 +1,7 @@
 //! Positions, values and the rules of heap games. No I/O.
 //!
-//! A position is a slice of pile sizes. A [`Game`] says which positions are one move away;
+//! A position is a slice of pile sizes, or a [`Position`] where it has huge piles, state or a side to move.
+//! A [`Game`] says which positions are one move away;
 //! [`BuiltIn`] holds the games that come with heapbase. `heapbase-lookup` and `heapbase-engine`
 //! export these items too, so a program rarely depends on this crate by name.
 //!
@@ -17,10 +18,15 @@
 // The modules serve heapbase's own crates, and are outside the compatibility promise. Each imports
 // only from those above it.
 #[doc(hidden)]
+pub mod budget;
+
+#[doc(hidden)]
 pub mod text;
 
 #[doc(hidden)]
 pub mod value;
+
+mod position;
 
 #[doc(hidden)]
 pub mod domain;
@@ -33,6 +39,7 @@ pub use self::{
     domain::{Bounds, Domain},
     game::rules::{RuleError, Rules},
     game::{BuiltIn, Fault, Game, Sink},
+    position::Position,
     text::{PositionError, parse_position},
-    value::{Metric, NameError, Order, Outcome, Play, Value},
+    value::{Metric, NameError, Order, Outcome, Play, Side, Value},
 };

@@ -23,6 +23,13 @@ pub enum Error {
         /// The size needed and the size available.
         reason: String,
     },
+    /// A search or a proof ran out of its budget with the answer still open.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Unknown {
+        /// How far the work got.
+        reason: String,
+    },
     /// The game has a move that takes nothing, makes a pile grow, or makes a row rise.
     #[error("the game breaks its contract: {reason}")]
     #[non_exhaustive]
@@ -91,6 +98,7 @@ impl Error {
         match self {
             Self::Invalid { .. } => "invalid_request",
             Self::TooLarge { .. } => "too_large",
+            Self::Unknown { .. } => "unknown",
             Self::BrokenRules { .. } => "broken_rules",
             Self::Miscomputed { .. } => "miscomputed",
             Self::Occupied { .. } => "occupied",
@@ -126,6 +134,7 @@ impl From<heapbase_solver::Error> for Error {
         match error {
             heapbase_solver::Error::Invalid(reason) => Self::Invalid { reason },
             heapbase_solver::Error::TooLarge(reason) => Self::TooLarge { reason },
+            heapbase_solver::Error::Unknown(reason) => Self::Unknown { reason },
             heapbase_solver::Error::IllegalMove(illegal) => illegal.into(),
             heapbase_solver::Error::Lookup(error) => error.into(),
             heapbase_solver::Error::Interrupted => Self::Interrupted,

@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
+use heapbase_solver::Report;
+
 use crate::Error;
 
 /// A step of a run, given to the observer of [`Generator::run_with`](crate::Generator::run_with).
@@ -69,6 +71,22 @@ pub enum Event<'a> {
         /// How much of that is done, from 0 to 1.
         share: f64,
     },
+    /// Work of unknown length goes on: a search, a proof or a quotient. Sent a few times a second.
+    #[non_exhaustive]
+    Status {
+        /// How the work stands, such as "searching: 2,000,000 positions".
+        text: &'a str,
+    },
+}
+
+impl<'a> From<Report<'a>> for Event<'a> {
+    fn from(report: Report<'a>) -> Self {
+        match report {
+            Report::Notice(text) => Self::Notice { text },
+            Report::Status(text) => Self::Status { text },
+            Report::Progress { solved, positions } => Self::Progress { solved, positions },
+        }
+    }
 }
 
 /// The caller's observer.

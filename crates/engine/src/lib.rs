@@ -24,7 +24,9 @@ mod machine;
 mod memory;
 mod naming;
 mod plan;
+mod proof;
 mod question;
+mod quotient;
 mod run;
 mod store;
 
@@ -33,8 +35,8 @@ pub use error::Error;
 pub use event::Event;
 pub use heapbase_core::{RuleError, Rules};
 pub use heapbase_lookup::{
-    Bounds, BuiltIn, Count, Domain, Filter, Folder, Game, Metric, Move, Order, Outcome, Play, Sink, Table,
-    Value,
+    Bounds, BuiltIn, Count, Domain, Fault, Filter, Folder, Game, Metric, Move, Order, Outcome, Play,
+    Position, Side, Sink, Table, Value, WideMove,
 };
 pub use heapbase_solver::{Solution, Way};
 pub use question::Question;
@@ -53,6 +55,8 @@ pub mod internal {
     pub use crate::machine::Machine;
     pub use crate::naming::{game_named, read_rules, rule_file};
     pub use crate::run::distributed::{TeamEstimate, Teamwork};
+    pub use crate::run::generator::Target;
     pub use crate::run::planning::refuse_box;
+    pub use crate::run::whole::store_whole;
     pub use crate::store::checkpoint::Checkpoint;
 }

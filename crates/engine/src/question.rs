@@ -76,10 +76,7 @@ impl<'a> Question<'a> {
         &self,
         mut observer: impl FnMut(Event<'_>) -> ControlFlow<()>,
     ) -> Result<Solution, Error> {
-        let mut tell = |report: Report<'_>| match report {
-            Report::Notice(text) => observer(Event::Notice { text }),
-            Report::Progress { solved, positions } => observer(Event::Progress { solved, positions }),
-        };
+        let mut tell = |report: Report<'_>| observer(report.into());
         Ok(self.asked.solve(&Machine::resources(self.threads), self.table(), &mut tell)?)
     }
 

@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use heapbase_core::domain::MAX_POSITIONS;
-use heapbase_core::game::Origin;
-use heapbase_core::{Bounds, Domain, Game, Metric, Order, Play};
+use heapbase_core::game::{Origin, needs_search};
+use heapbase_core::text::spaced;
+use heapbase_core::{Bounds, Domain, Game, Metric, Order, Play, Position};
 
 use crate::format::identity::Identity;
 use crate::format::naming::quoted;
@@ -51,6 +52,21 @@ impl TableRequest<'_> {
     /// The command for a table of `domain`, without the flags that are defaults. There is none for a
     /// domain past the limits, or for a game that a program defines.
     pub fn command(&self, domain: &Domain, metric: Metric) -> Option<String> {
+        self.command_with(&domain.flags(), metric).filter(|_| is_possible(domain))
+    }
+
+    /// The command for the table of all that is reachable from `position`.
+    pub fn reachable_command(&self, position: &Position) -> Option<String> {
+        let mut flags = format!("--reachable {}", spaced(position.piles()).replace(' ', ","));
+        let state = Vec::from_iter(position.state().map(|(name, value)| format!("{name}={value}")));
+        if !state.is_empty() {
+            _ = write!(flags, " --state {}", quoted(state.join(",").as_ref()));
+        }
+        position.turn().into_iter().for_each(|turn| _ = write!(flags, " --turn {turn}"));
+        self.command_with(&flags, self.metric.unwrap_or(self.game.default_metric()))
+    }
+
+    fn command_with(&self, flags: &str, metric: Metric) -> Option<String> {
         let game = self.game;
         let name = match game.facts().origin {
             Origin::BuiltIn => Identity::of(game).label(),
@@ -59,17 +75,23 @@ impl TableRequest<'_> {
             }
             Origin::Program => return None,
         };
-        let mut command = format!("heapbase generate {name} {}", domain.flags());
+        let mut command = format!("heapbase generate {name} {flags}");
+        if game.facts().origin == Origin::RuleFile && !game.parameters().is_empty() {
+            _ = write!(command, " --set {}", quoted(game.parameters().as_ref()));
+        }
         if self.play != game.default_play() {
             _ = write!(command, " --play {}", self.play);
         }
         if metric != game.default_metric() {
             _ = write!(command, " --metric {metric}");
         }
-        is_possible(domain).then_some(command)
+        Some(command)
     }
 
     pub fn covering_command(&self, position: &[u32]) -> Option<String> {
+        if needs_search(self.game, self.play) {
+            return self.reachable_command(&position.into());
+        }
         let (domain, metric) = self.covering(position);
         self.command(&domain, metric)
     }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use heapbase_core::PositionError;
+
 /// The cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -136,6 +138,12 @@ impl Error {
     /// Which position of a batch failed, counting from 0.
     pub fn batch_index(&self) -> Option<usize> {
         self.0.batch_index
+    }
+}
+
+impl From<PositionError> for Error {
+    fn from(error: PositionError) -> Self {
+        Self::new(ErrorKind::BadPosition, error.to_string())
     }
 }
 

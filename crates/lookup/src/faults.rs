@@ -15,7 +15,9 @@ use crate::format::record::Unreadable;
 pub fn damaged(header: &Header, path: Option<&Path>, fault: &str) -> Error {
     let command = naming::repair_command(header, path);
     let mut reason = format!("the table is damaged: {fault}");
-    if command.is_none() {
+    if header.scope.is_some() {
+        reason += "; make it again as it was made";
+    } else if command.is_none() {
         reason += &format!("; generate it again with the program that defines {}", header.game.label());
     }
     Error::new(ErrorKind::Damaged, reason).at(path).mended_by(command)
@@ -43,8 +45,8 @@ pub fn unreadable(fault: Unreadable, path: Option<&Path>) -> Error {
     error.at(path)
 }
 
-/// Why `position` is no position of `game` in any box, if it is not.
-pub fn illegal(game: &Identity, position: &[u32]) -> Option<Error> {
+/// The error for `position` if it is a row that rises, and the game's rows never do.
+pub fn rising<T: Ord + std::fmt::Display>(game: &Identity, position: &[T]) -> Option<Error> {
     if game.order == Order::Row
         && let Some(i) = position.windows(2).position(|pair| pair[0] < pair[1])
     {
@@ -56,6 +58,14 @@ pub fn illegal(game: &Identity, position: &[u32]) -> Option<Error> {
             game.label(),
         );
         return Some(Error::new(ErrorKind::RisingRow, reason));
+    }
+    None
+}
+
+/// Why `position` is no position of `game` in any box, if it is not.
+pub fn illegal(game: &Identity, position: &[u32]) -> Option<Error> {
+    if let Some(error) = rising(game, position) {
+        return Some(error);
     }
     let most = game.built_in.as_ref()?.max_piles()?;
     let piles = position.iter().filter(|&&pile| pile > 0).count();

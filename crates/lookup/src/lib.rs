@@ -17,6 +17,9 @@
 //! A position is a slice of pile sizes. Heaps come in any order, with or without zeros. A row must
 //! not rise, and may end in zeros.
 //!
+//! Huge piles, state and a side to move need a [`Position`], and the calls whose names end in `_at`. Every table
+//! answers both sets of calls.
+//!
 //! A compressed table is opened and probed in the same way.
 //!
 //! Each 4 KiB of a table is checked the first time it is read, so damage gives an [`Error`] and
@@ -34,8 +37,10 @@ mod faults;
 
 mod advice;
 
+#[allow(missing_docs)]
 mod storage;
 
+#[allow(missing_docs)]
 mod kinds;
 
 mod table;
@@ -50,23 +55,34 @@ pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use folder::{Folder, Query};
 pub use heapbase_core::{
-    Bounds, BuiltIn, Domain, Game, Metric, NameError, Order, Outcome, Play, PositionError, RuleError, Rules,
-    Sink, Value, parse_position,
+    Bounds, BuiltIn, Domain, Fault, Game, Metric, NameError, Order, Outcome, Play, Position, PositionError,
+    RuleError, Rules, Side, Sink, Value, parse_position,
 };
-pub use table::{Filter, Info, Move, Positions, Table};
+pub use table::{Filter, Info, Move, Positions, Table, WideMove};
 
 /// Shared between heapbase's own crates. Outside the compatibility promise.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::faults::{illegal, unsteady};
+    pub use crate::faults::{illegal, rising, unsteady};
     pub use crate::folder::rule_files::{copy_note, note_rule_file, other_rule_file, read_rule_text};
-    pub use crate::format::header::{Header, Storage};
+    pub use crate::format::header::{Header, NO_BOUND, Storage};
     pub use crate::format::identity::{Identity, Likeness};
     pub use crate::format::layout::{BLOCK_BYTES, HEADER_BYTES, Layout};
     pub use crate::format::naming::{file_name, generate_command, repair_command};
-    pub use crate::format::record::{MAX_HEADER_BYTES, Unreadable, seal};
-    pub use crate::format::{diagram, packing};
+    pub use crate::format::record::{MAX_HEADER_BYTES, Unreadable, seal, seal_as};
+    pub use crate::format::{automaton, diagram, packing, quotient, reachable};
+    pub use crate::kinds::Winning;
     #[cfg(feature = "internal-json")]
-    pub use crate::reply::{Answer, BestLine, Failure, Moves, PeriodFields, Summary, WithPeriod};
-    pub use crate::table::{Sums, list_moves};
+    pub use crate::reply::{
+        Answer, BestLine, Failure, Moves, PeriodFields, Summary, WideAnswer, WideMoves, WithPeriod,
+        position_entries, value_entries,
+    };
+    pub use crate::table::{MoveList, Sums, Values, list_moves, list_wide_moves};
+
+    /// The kinds of table that have more to give than values. [`Table::kind`](crate::Table::kind) gives a table's.
+    #[allow(missing_docs)]
+    pub mod kinds {
+        pub use crate::kinds::{automaton, quotient, reachable};
+        pub use crate::storage::Fault;
+    }
 }

@@ -86,7 +86,7 @@ impl Table {
             piles: arguments::count("piles", piles)?,
             distinct,
         };
-        if let Some((total, extent)) = total.zip(info.extent(selection)).filter(|_| !info.covers(selection)) {
+        if let Some((total, extent)) = total.zip(info.box_around(selection)).filter(|_| !info.covers(selection)) {
             let kind = if info.domain().is_box() { "box" } else { "domain" };
             let words = format!(
                 "the {kind} of {info} cuts off this total: the filters allow positions up to {extent}"

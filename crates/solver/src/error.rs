@@ -16,6 +16,9 @@ pub enum Error {
     /// The position is not one of the game's, or a table cannot be read.
     #[error(transparent)]
     Lookup(#[from] heapbase_lookup::Error),
+    /// The budget ran out with the answer still open.
+    #[error("{0}")]
+    Unknown(String),
     /// The caller asked to stop.
     #[error("interrupted")]
     Interrupted,

@@ -44,6 +44,10 @@ pub mod diagram;
 
 pub mod kernels;
 
+pub mod proof;
+
+pub mod quotient;
+
 mod solve;
 
 pub use error::{Error, size};

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use heapbase_core::domain::{Index, Ranking, Scheme, Staircase};
-use heapbase_core::game::Length;
+use heapbase_core::game::{Length, needs_search};
 use heapbase_core::value::Encoding;
 use heapbase_core::{Domain, Game, Metric, Play};
 use heapbase_lookup::internal::{Header, Identity};
@@ -45,6 +45,12 @@ impl Problem<()> {
         let identity = Identity::of(game);
         if let Some(fault) = identity.fault() {
             return Err(Error::Invalid(fault));
+        }
+        if metric == Metric::Lead || needs_search(game, play) {
+            let name = identity.label();
+            return Err(Error::Invalid(format!(
+                "no dense table holds the {metric} of {name} under {play} play"
+            )));
         }
         let domain =
             domain.settle(identity.order, identity.splits, game.max_piles()).map_err(Error::Invalid)?;

@@ -1,6 +1,7 @@
 //! A position's value from its children's, by the plain definitions.
 
 use heapbase_core::game::Theorem;
+use heapbase_core::game::theorem_of;
 use heapbase_core::text::total;
 use heapbase_core::value::derive;
 use heapbase_lookup::{Error, Game, Metric, Table, Value};
@@ -16,12 +17,21 @@ pub struct Deriver<'a> {
     /// For each move, what it takes (in margin tables) and the value that it leaves.
     moves: Vec<(u64, Value)>,
     taken: Vec<bool>,
+    /// The position, as a theorem takes it.
+    wide: Vec<i64>,
 }
 
 impl<'a> Deriver<'a> {
     pub fn new(table: &'a Table) -> Result<Self, Error> {
         let game = table.game()?;
-        Ok(Self { table, game, theorem: game.facts().theorem, moves: Vec::new(), taken: Vec::new() })
+        Ok(Self {
+            table,
+            game,
+            theorem: theorem_of(game),
+            moves: Vec::new(),
+            taken: Vec::new(),
+            wide: Vec::new(),
+        })
     }
 
     /// Holds a position's value to its children's, and its outcome to the game's proved rule.
@@ -33,8 +43,11 @@ impl<'a> Deriver<'a> {
             return Err(Wrong::WrongValue { position: position.to_vec(), stored, derived });
         }
         let (play, stored) = (self.table.info().play(), stored.outcome());
-        let disagrees =
-            |theorem: &Theorem| (theorem.outcome)(position, play).is_some_and(|ruled| ruled != stored);
+        let disagrees = |theorem: &Theorem| {
+            self.wide.clear();
+            self.wide.extend(position.iter().copied().map(i64::from));
+            (theorem.outcome)(&self.wide, play) != stored
+        };
         if let Some(theorem) = self.theorem.filter(disagrees) {
             return Err(Wrong::AgainstRule { position: position.to_vec(), stored, rule: theorem.name });
         }

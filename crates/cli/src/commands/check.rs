@@ -94,8 +94,7 @@ impl Args {
             true => format!("all {} positions", info.exact_positions().grouped()),
             false => format!("a sample of {}", counted(proved, "position")),
         };
-        let theorem =
-            table.game()?.facts().theorem.filter(|theorem| (theorem.outcome)(&[], info.play()).is_some());
+        let theorem = heapbase_core::game::theorem_of(table.game()?);
         let rule = theorem.map(|theorem| format!(", and against {}", theorem.name));
         Ok(format!("{intact}; {extent} proved from the rules{}", rule.unwrap_or_default()))
     }

@@ -10,6 +10,8 @@ pub mod info;
 pub mod list;
 pub mod plot;
 pub mod probe;
+pub mod prove;
+pub mod quotient;
 #[cfg(feature = "serve")]
 pub mod serve;
 pub mod solve;

@@ -13,7 +13,7 @@ use heapbase_lookup::internal::{Failure, Identity, Moves, PeriodFields};
 use heapbase_lookup::{ErrorKind, parse_position};
 
 use crate::output::{self, Status, counted, note};
-use crate::progress::Meter;
+use crate::progress::{Meter, StatusLine};
 use crate::source::open_folder;
 
 const EXAMPLES: &str = "\
@@ -96,10 +96,11 @@ impl Args {
 
 /// Nothing is on disk, so a signal may end the process as it stands.
 fn solve(question: Question) -> Result<Solution, heapbase_engine::Error> {
-    let mut meter = None;
+    let (mut meter, mut status) = (None, StatusLine::new());
     let solution = question.solve_with(|event| {
         match event {
             Event::Notice { text, .. } => note!("{text}"),
+            Event::Status { text, .. } => status.show(text),
             Event::Progress { solved, positions, .. } => {
                 meter.get_or_insert_with(|| Meter::new(positions)).advance_to(solved);
             }

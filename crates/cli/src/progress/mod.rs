@@ -7,6 +7,7 @@ mod bars;
 mod generation;
 mod pulse;
 mod signals;
+mod status;
 mod words;
 
 use std::time::Duration;
@@ -15,6 +16,7 @@ pub use bars::{Meter, Task};
 pub use generation::{INTERRUPTED, generate, watch};
 pub use pulse::Pulse;
 pub use signals::bear_size_limit;
+pub use status::StatusLine;
 pub use words::{duration, rate};
 
 /// The time between plain lines.

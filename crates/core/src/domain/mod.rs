@@ -24,5 +24,5 @@ pub use ragged::{MAX_POSITIONS, greatest};
 pub use ranking::{Place, Ranking};
 pub use sample::mix;
 pub use selection::{Selected, Selection};
-pub use sorting::{copy_largest_first, sort_largest_first};
+pub use sorting::{copy_largest_first, next_among_equals, sort_largest_first};
 pub use staircase::Staircase;

@@ -17,3 +17,20 @@ pub fn copy_largest_first(heaps: &[u32], sorted: &mut [u32]) {
             .fold(heap, |carried, placed| std::mem::replace(placed, carried.max(*placed)).min(carried));
     }
 }
+
+/// Steps `child` to the next way of making the same move on the equal heaps of `heaps`, which are sorted. The first way
+/// has what is left of equal heaps in ascending order. After the last way it returns to the first, and gives false.
+pub fn next_among_equals<T: Ord>(heaps: &[T], mut child: &mut [T]) -> bool {
+    heaps.chunk_by(T::eq).any(|equal| child.split_off_mut(..equal.len()).is_some_and(next_permutation))
+}
+
+fn next_permutation<T: Ord>(items: &mut [T]) -> bool {
+    let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else {
+        items.reverse();
+        return false;
+    };
+    items[pivot + 1..].reverse();
+    let larger = pivot + 1 + items[pivot + 1..].partition_point(|item| *item <= items[pivot]);
+    items.swap(pivot, larger);
+    true
+}

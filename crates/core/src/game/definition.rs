@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use super::facts::{Facts, Fault};
+use super::mover::{Features, Mover};
 use super::take_and_break::TakeAndBreak;
 use crate::value::{Metric, Order, Play};
 
 /// Receives the children of a position, one call for each.
 pub type Sink<'a> = dyn FnMut(&[u32]) + 'a;
 
-/// The rules of a heap game that always ends.
+/// The rules of a heap game.
 ///
 /// ```
 /// use heapbase_core::{Game, Order, Sink};
@@ -66,12 +67,12 @@ pub trait Game: Send + Sync {
     /// the heaps as they were typed. A child may be given twice, and of several equal heaps it is
     /// enough to try one.
     ///
-    /// A move must take at least one counter, make no pile grow, and leave a row that does not
-    /// rise, unless the game [splits](Game::splits). Generation checks this for every move. The same
-    /// position must always give the same children.
+    /// The same position must always give the same children. A search takes any move. A table of a whole domain
+    /// needs each move to take at least one counter, make no pile grow, and leave a row that does not rise, unless
+    /// the game [splits](Game::splits). Generation checks this for every move.
     ///
-    /// A position of a line or a ring, and each child, has all its places in order, empty ones too.
-    /// A move must lower the first place that it changes.
+    /// A position of a line or a ring, and each child, has all its places in order, empty ones too, and a table of a whole
+    /// domain needs each move to lower the first place that it changes. A [tuple](Order::Tuple) comes as it is.
     fn moves(&self, position: &[u32], sink: &mut Sink);
 
     /// The same moves, or the reason why the rules cannot give them. heapbase asks for moves only by this
@@ -86,7 +87,7 @@ pub trait Game: Send + Sync {
         Play::Normal
     }
 
-    /// The most non-empty piles that the rules allow, if they set a limit.
+    /// The most non-empty piles that the rules allow, if they set a limit. For [`Order::FixedHeaps`], their number.
     fn max_piles(&self) -> Option<u32> {
         None
     }
@@ -115,6 +116,23 @@ pub trait Game: Send + Sync {
     #[doc(hidden)]
     fn facts(&self) -> Facts {
         Facts::default()
+    }
+
+    #[doc(hidden)]
+    fn features(&self) -> Features {
+        Features::default()
+    }
+
+    /// The state at the opening, in the order of its [names](Features::state). The piles are canonical.
+    #[doc(hidden)]
+    fn opening(&self, _piles: &[i64]) -> Result<Vec<i64>, Fault> {
+        Ok(Vec::new())
+    }
+
+    /// The moves on wide numbers, if the game gives them itself. Callers ask [`mover`](super::mover).
+    #[doc(hidden)]
+    fn own_mover(&self) -> Option<Box<dyn Mover + '_>> {
+        None
     }
 
     /// At least as many as the moves of `position`, which may be in any order.
@@ -169,6 +187,9 @@ macro_rules! forward_game {
             splits() -> bool;
             heapwise() -> bool;
             try_moves(position: &[u32], sink: &mut $crate::game::Sink) -> Result<(), $crate::game::Fault>;
+            features() -> $crate::game::Features;
+            opening(piles: &[i64]) -> Result<Vec<i64>, $crate::game::Fault>;
+            own_mover() -> Option<Box<dyn $crate::game::Mover + '_>>;
             most_moves(position: &[u32]) -> Option<u64>;
             describe(from: &[u32], to: &[u32]) -> Option<String>;
             blame(position: &[u32], child: &[u32]) -> Option<String>;

@@ -49,23 +49,30 @@ pub enum Length {
     Unbounded,
 }
 
-type Candidates<'a> = dyn FnMut(&[u32]) + 'a;
+type Candidates<'a> = dyn FnMut(&[i64]) + 'a;
 
 /// A proved rule for the outcome.
 #[derive(Clone, Copy, Debug)]
 pub struct Theorem {
     /// Such as "Bouton's rule".
     pub name: &'static str,
-    /// The outcome of a position, largest pile first; `None` for a play that the rule does not cover.
-    pub outcome: fn(&[u32], Play) -> Option<Outcome>,
+    /// The outcome of a position, largest pile first, under normal or misère play.
+    pub outcome: fn(&[i64], Play) -> Outcome,
     /// Its Grundy value, if the rule gives that too.
-    pub grundy: Option<fn(&[u32], Play) -> u32>,
+    pub grundy: Option<fn(&[i64], Play) -> i64>,
     /// Hands on a few children, among which are all the losses under either play. The position has no
     /// empty pile. Its heaps may be in any order, and keep their places.
-    pub candidates: fn(&[u32], &mut Candidates),
+    pub candidates: fn(&[i64], &mut Candidates),
 }
 
 /// Why the rules could not say what a position's moves are, such as a division by zero.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Fault(pub String);
+pub struct Fault(#[doc(hidden)] pub String);
+
+impl Fault {
+    /// A fault with this reason, which errors repeat.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}

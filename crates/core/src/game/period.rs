@@ -58,6 +58,13 @@ impl Period {
         heap.checked_sub(self.start).map_or(heap, |past| self.start + past % self.length)
     }
 
+    /// A narrow heap that has the value of a wide `heap`, and moves to the same values: the heap itself, or one of over
+    /// two thousand million.
+    pub fn stand_in(self, heap: i64) -> u32 {
+        let least = 1 << 31;
+        u32::try_from(heap).unwrap_or_else(|_| (least + (heap - least).rem_euclid(self.length.into())) as u32)
+    }
+
     /// A split whose smaller part is this or more has the value of one with a lesser part.
     pub fn split_bound(self) -> u32 {
         self.start.max(1) + self.length

@@ -74,7 +74,7 @@ fn is_comment(after: &str, starts_cell: bool) -> bool {
 
 /// How many piles `text` holds, if it is a position.
 pub fn piles_in(text: &str) -> Option<usize> {
-    let mut piles = Vec::new();
+    let mut piles: Vec<u32> = Vec::new();
     parse_saved(uncommented(text), &mut piles).ok().map(|()| piles.len())
 }
 

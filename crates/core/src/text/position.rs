@@ -37,11 +37,22 @@ impl PositionError {
     }
 }
 
+/// The type of a pile: `u32` for dense tables, or `i64`. A wide pile may be negative, which only some games allow.
+pub trait Pile: Copy + From<u32> + TryFrom<i128> {}
+
+impl Pile for u32 {}
+impl Pile for i64 {}
+
 /// Reads a position: `14 11 5`, `14,11,5`, `[14, 11, 5]`, or `10x10` for ten piles of ten.
 ///
 /// Semicolons, tabs, round brackets, quoted cells and trailing empty cells are fine too. The piles
 /// stay in the order given. Nothing is ever rounded.
 pub fn parse_position(text: &str) -> Result<Vec<u32>, PositionError> {
+    parse_typed(text)
+}
+
+/// Like [`parse_position`], for piles of either width.
+pub fn parse_typed<T: Pile>(text: &str) -> Result<Vec<T>, PositionError> {
     let mut piles = Vec::new();
     parse_into(text, Origin::Typed, &mut piles)?;
     Ok(piles)
@@ -49,14 +60,14 @@ pub fn parse_position(text: &str) -> Result<Vec<u32>, PositionError> {
 
 /// Like [`parse_position`], for text from a file, where a program may have written 14 as `14.0`, and a
 /// list may number its lines: `1. 14 11 5`.
-pub fn parse_saved(text: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
+pub fn parse_saved<T: Pile>(text: &str, piles: &mut Vec<T>) -> Result<(), PositionError> {
     parse_into(text, Origin::Saved, piles)
 }
 
 /// Appends the pile in one cell of a table, or the equal piles of `10x10`.
-pub fn parse_cell(cell: &str, piles: &mut Vec<u32>) -> Result<(), PositionError> {
+pub fn parse_cell<T: Pile>(cell: &str, piles: &mut Vec<T>) -> Result<(), PositionError> {
     if let Some(pile) = plain_number(cell.as_bytes()).filter(|_| piles.len() < MAX_TYPED_PILES) {
-        piles.push(pile);
+        piles.push(pile.into());
         return Ok(());
     }
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c));
@@ -85,7 +96,7 @@ enum Origin {
     Saved,
 }
 
-fn parse_into(text: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), PositionError> {
+fn parse_into<T: Pile>(text: &str, origin: Origin, piles: &mut Vec<T>) -> Result<(), PositionError> {
     if text.len() > MAX_LINE_BYTES {
         return Err(PositionError::too_long());
     }
@@ -157,13 +168,13 @@ fn parse_into(text: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
 }
 
 /// The usual case, quickly: short numbers with one space between each two, or one comma.
-fn parse_plain(text: &[u8], piles: &mut Vec<u32>) -> Option<()> {
+fn parse_plain<T: Pile>(text: &[u8], piles: &mut Vec<T>) -> Option<()> {
     let separator = text.iter().find(|byte| matches!(byte, b' ' | b','));
     for word in text.split(|byte| Some(byte) == separator) {
         if piles.len() == MAX_TYPED_PILES || is_thousands(word) {
             return None;
         }
-        piles.push(plain_number(word)?);
+        piles.push(plain_number(word)?.into());
     }
     Some(())
 }
@@ -212,8 +223,8 @@ fn without_empty_cells(mut text: &str) -> &str {
     }
 }
 
-fn parse_word(word: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), PositionError> {
-    let (count, pile) = match word.split_once(['x', 'X', '×']) {
+fn parse_word<T: Pile>(word: &str, origin: Origin, piles: &mut Vec<T>) -> Result<(), PositionError> {
+    let (count, pile): (u32, T) = match word.split_once(['x', 'X', '×']) {
         // 0x10 would be no piles, and is more likely hexadecimal.
         Some((count, pile)) if !count.starts_with('0') => {
             (parse_number(count, word)?, parse_number(pile, word)?)
@@ -231,16 +242,45 @@ fn parse_word(word: &str, origin: Origin, piles: &mut Vec<u32>) -> Result<(), Po
     Ok(())
 }
 
-fn parse_number(digits: &str, word: &str) -> Result<u32, PositionError> {
-    digits.parse().or_else(|_| narrow_digits(digits).parse()).map_err(|error: std::num::ParseIntError| {
-        let fault = match (error.kind(), digits.parse::<f64>()) {
-            (std::num::IntErrorKind::PosOverflow, _) => "is too large for a pile",
-            (_, Ok(number)) if number.is_finite() && number.is_sign_negative() => "is negative",
-            (_, Ok(number)) if number.is_finite() => "is not a whole number written in digits alone",
-            _ => "is not a number",
+/// A number in digits, or a power such as `10^18`.
+fn parse_number<T: Pile>(digits: &str, word: &str) -> Result<T, PositionError> {
+    let plain = narrow_digits(digits);
+    let number = match plain.split_once('^').map(|(base, power)| (base.parse::<u64>(), power.parse())) {
+        Some((Ok(base), Ok(power))) => Ok(i128::from(base).saturating_pow(power)),
+        _ => plain.parse::<i128>(),
+    };
+    let fault = match (number, plain.parse::<f64>()) {
+        (Ok(number), _) => match T::try_from(number) {
+            Ok(pile) => return Ok(pile),
+            Err(_) if number < 0 => "is negative",
+            Err(_) => "is too large for a pile",
+        },
+        (Err(error), _) if *error.kind() == std::num::IntErrorKind::PosOverflow => "is too large for a pile",
+        (_, Ok(number)) if number.is_finite() && number.is_sign_negative() => "is negative",
+        (_, Ok(number)) if number.is_finite() => "is not a whole number written in digits alone",
+        _ => "is not a number",
+    };
+    Err(PositionError::new(format!("{:?} {fault}", clipped(word))))
+}
+
+/// Reads `s=2,t=1`, as `--set` and `--state` take it. Spaces and semicolons may part the pairs too, and a colon may
+/// stand for the equals sign. Names are lower-cased, as in rule files.
+pub fn parse_named_numbers(text: &str) -> Result<Vec<(String, i64)>, PositionError> {
+    let spread = text.to_lowercase().replace(['=', ':'], " = ").replace(SEPARATORS, " ").replace('−', "-");
+    let (words, mut pairs) = (Vec::from_iter(spread.split_whitespace()), Vec::<(String, i64)>::new());
+    for pair in words.chunks(3) {
+        let &[name, "=", number] = pair else {
+            return Err(PositionError::new(format!(
+                "{:?} is no list of names and whole numbers, such as limit=4 or s=2,t=1",
+                clipped(text)
+            )));
         };
-        PositionError::new(format!("{:?} {fault}", clipped(word)))
-    })
+        if pairs.iter().any(|(known, _)| known == name) {
+            return Err(PositionError::new(format!("{:?} is given twice", clipped(name))));
+        }
+        pairs.push((name.to_owned(), parse_number(number, number)?));
+    }
+    Ok(pairs)
 }
 
 fn clipped(text: &str) -> &str {

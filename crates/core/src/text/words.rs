@@ -1,6 +1,6 @@
 //! Positions, counts and users' text in words.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 /// The counters in a position.
 pub fn total(position: &[u32]) -> u64 {
@@ -8,21 +8,36 @@ pub fn total(position: &[u32]) -> u64 {
 }
 
 /// A position as it is typed: `14 11 5`, or `0` for the empty one.
-pub fn spaced(position: &[u32]) -> String {
-    let (first, rest) = position.split_first().unwrap_or((&0, &[]));
+pub fn spaced<T: Display>(position: &[T]) -> String {
+    let Some((first, rest)) = position.split_first() else { return "0".to_owned() };
     let mut text = first.to_string();
     rest.iter().for_each(|pile| _ = write!(text, " {pile}"));
     text
 }
 
 /// The same, with a long run of equal piles as `40x11`.
-pub fn compact(position: &[u32]) -> String {
-    let run = |run: &[u32]| if run.len() > 8 { format!("{}x{}", run.len(), run[0]) } else { spaced(run) };
+pub fn compact<T: Display + PartialEq>(position: &[T]) -> String {
+    let run = |run: &[T]| if run.len() > 8 { format!("{}x{}", run.len(), run[0]) } else { spaced(run) };
     if position.is_empty() {
         run(position)
     } else {
-        position.chunk_by(u32::eq).map(run).collect::<Vec<_>>().join(" ")
+        position.chunk_by(T::eq).map(run).collect::<Vec<_>>().join(" ")
     }
+}
+
+/// The same piles as wide numbers.
+pub fn widened(piles: &[u32]) -> Vec<i64> {
+    piles.iter().copied().map(i64::from).collect()
+}
+
+/// The same piles as the narrow numbers of dense tables, if they fit.
+pub fn narrowed(piles: &[i64]) -> Option<Vec<u32>> {
+    piles.iter().map(|&pile| pile.try_into().ok()).collect()
+}
+
+/// The counters in a position of wide piles.
+pub fn wide_total(piles: &[i64]) -> i128 {
+    piles.iter().copied().map(i128::from).sum()
 }
 
 /// A count with its thousands marked: `184,756`.
@@ -39,7 +54,7 @@ pub fn acts_on_terminal(c: char) -> bool {
 }
 
 /// A name or path as one line that is safe in a terminal and in XML. The escapes are JSON's.
-pub fn printable(text: impl std::fmt::Display) -> String {
+pub fn printable(text: impl Display) -> String {
     let mut line = String::new();
     for c in text.to_string().chars() {
         if acts_on_terminal(c) || matches!(c, '\u{fffe}' | '\u{ffff}') {

@@ -26,10 +26,10 @@ impl Encoding {
             Metric::Margin => total < 1 << (bits - 1),
             Metric::Remoteness => moves < 1 << bits,
             Metric::Grundy => moves < (1 << bits) - 1,
-            Metric::Outcome => true,
+            Metric::Outcome | Metric::Lead => true,
         };
         let widths = metric.cell_widths();
-        Self { metric, play, bits: widths.iter().copied().find(fits).unwrap_or(widths[widths.len() - 1]) }
+        Self { metric, play, bits: widths.iter().copied().find(fits).unwrap_or(32) }
     }
 
     /// The top bit of a cell.
@@ -42,9 +42,10 @@ impl Encoding {
     pub fn terminal(self, total: u32) -> u32 {
         match (self.metric, self.play) {
             (Metric::Margin, Play::Misere) => self.win(),
-            (Metric::Margin, Play::Normal) => total,
+            (Metric::Margin, Play::Normal | Play::Score) => total,
             (Metric::Outcome | Metric::Grundy, Play::Misere) => 1,
-            (Metric::Outcome | Metric::Grundy, Play::Normal) | (Metric::Remoteness, _) => 0,
+            (Metric::Outcome | Metric::Grundy, Play::Normal | Play::Score)
+            | (Metric::Remoteness | Metric::Lead, _) => 0,
         }
     }
 
@@ -57,7 +58,7 @@ impl Encoding {
                 (won, std::hint::select_unpredictable(won, cell ^ self.win(), total.wrapping_sub(cell)))
             }
             Metric::Remoteness => ((cell % 2 == 1) == (self.play == Play::Normal), cell),
-            Metric::Outcome | Metric::Grundy => (cell != 0, cell),
+            Metric::Outcome | Metric::Grundy | Metric::Lead => (cell != 0, cell),
         };
         Value::new(if won { Outcome::Win } else { Outcome::Loss }, self.metric, amount)
     }

@@ -36,6 +36,8 @@ listed! {
         /// The least value that no child has. With no move it is 0, or 1 under misère play. Misère Grundy values do
         /// not add by xor.
         Grundy,
+        /// Where play is for a score: the points that the player to move makes from here on, less the opponent's.
+        Lead,
     }
 }
 
@@ -45,7 +47,8 @@ named!(
     Margin = "margin",
     Outcome = "outcome",
     Remoteness = "remoteness",
-    Grundy = "grundy"
+    Grundy = "grundy",
+    Lead = "lead"
 );
 
 /// Outside the compatibility promise.
@@ -58,6 +61,7 @@ impl Metric {
             Self::Outcome => 2,
             Self::Remoteness => 3,
             Self::Grundy => 4,
+            Self::Lead => 5,
         }
     }
 
@@ -69,36 +73,27 @@ impl Metric {
     #[inline]
     pub fn has_amount(self) -> bool {
         match self {
-            Self::Margin | Self::Remoteness | Self::Grundy => true,
+            Self::Margin | Self::Remoteness | Self::Grundy | Self::Lead => true,
             Self::Outcome => false,
         }
     }
 
-    /// The widths that a cell may have, in bits, narrowest first.
+    /// The widths that a cell may have, in bits, narrowest first. A lead is never in a cell.
     pub fn cell_widths(self) -> &'static [u32] {
         match self {
             Self::Margin | Self::Remoteness | Self::Grundy => &[8, 16, 32],
             Self::Outcome => &[1],
+            Self::Lead => &[],
         }
     }
 
     /// Where no metric is asked for, the table whose metric has the least of these answers.
     pub fn preference(self) -> u8 {
         match self {
-            Self::Margin => 0,
+            Self::Margin | Self::Lead => 0,
             Self::Remoteness => 1,
             Self::Grundy => 2,
             Self::Outcome => 3,
-        }
-    }
-
-    /// What a move that takes `take` counters adds to the amount of the position left, whose outcome is `left`.
-    #[inline]
-    pub fn gain(self, take: u64, left: Outcome) -> u64 {
-        match (self, left) {
-            (Self::Margin, Outcome::Loss) => take,
-            (Self::Remoteness, _) => 1,
-            (Self::Margin, Outcome::Win) | (Self::Outcome | Self::Grundy, _) => 0,
         }
     }
 
@@ -106,17 +101,18 @@ impl Metric {
     #[inline]
     pub fn demerit(self, outcome: Outcome, amount: i64) -> i64 {
         match (self, outcome) {
-            (Self::Margin, Outcome::Win) | (Self::Remoteness, Outcome::Loss) => -amount,
-            (Self::Margin, Outcome::Loss) | (Self::Remoteness, Outcome::Win) => amount,
-            (Self::Outcome | Self::Grundy, _) => 0,
+            (Self::Lead, _) | (Self::Margin, Outcome::Win) => -amount,
+            (Self::Remoteness | Self::Outcome, Outcome::Loss) => -amount,
+            (Self::Margin | Self::Remoteness | Self::Outcome, _) => amount,
+            (Self::Grundy, _) => 0,
         }
     }
 
     /// The metric in a sentence or a title. Readers add Grundy values by xor, so those of misère play say what they are.
     pub fn in_words(self, play: Play) -> &'static str {
         match (self, play) {
-            (Self::Margin | Self::Outcome | Self::Remoteness, _) => self.name(),
-            (Self::Grundy, Play::Normal) => "Grundy value",
+            (Self::Margin | Self::Outcome | Self::Remoteness | Self::Lead, _) => self.name(),
+            (Self::Grundy, Play::Normal | Play::Score) => "Grundy value",
             (Self::Grundy, Play::Misere) => "misère Grundy value",
         }
     }
@@ -124,22 +120,21 @@ impl Metric {
     /// The metric in front of a number.
     pub fn label(self, play: Play) -> &'static str {
         match (self, play) {
-            (Self::Margin | Self::Outcome | Self::Remoteness, _) | (Self::Grundy, Play::Normal) => {
-                self.name()
-            }
             (Self::Grundy, Play::Misere) => "misère grundy",
+            (Self::Margin | Self::Outcome | Self::Remoteness | Self::Grundy | Self::Lead, _) => self.name(),
         }
     }
 
     /// What a sentence says of `amount`, after "the player to move wins".
-    pub(super) fn clause(self, play: Play, amount: u64) -> String {
+    pub(super) fn clause(self, play: Play, amount: i64) -> String {
         match self {
             Self::Margin => format!(", by a margin of {amount}"),
             Self::Outcome => String::new(),
             Self::Remoteness => {
-                format!(", in {} move{}", grouped(amount), if amount == 1 { "" } else { "s" })
+                format!(", in {} move{}", grouped(amount.unsigned_abs()), if amount == 1 { "" } else { "s" })
             }
             Self::Grundy => format!("; the {} is {amount}", self.in_words(play)),
+            Self::Lead => format!(", with a lead of {amount}"),
         }
     }
 }

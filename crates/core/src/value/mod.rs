@@ -12,4 +12,4 @@ pub use metric::Metric;
 pub use plain::derive;
 pub use recurrence::Recurrence;
 pub use solved::Value;
-pub use terms::{NameError, Order, Outcome, Play};
+pub use terms::{NameError, Order, Outcome, Play, Side};

@@ -13,6 +13,8 @@ pub enum Recurrence {
     QuickestWin,
     /// The least number that no child has.
     Mex,
+    /// The greatest of each move's points less the lead that the move leaves. Only the search has this form.
+    GreatestLead,
 }
 
 impl Recurrence {
@@ -22,6 +24,7 @@ impl Recurrence {
             Metric::Outcome => Self::LeastCell { counted: false },
             Metric::Remoteness => Self::QuickestWin,
             Metric::Grundy => Self::Mex,
+            Metric::Lead => Self::GreatestLead,
         }
     }
 }

@@ -13,9 +13,32 @@ pub enum Play {
     Misere,
     /// That player loses: whoever moves last wins.
     Normal,
+    /// The game ends, and whoever has scored more points wins.
+    Score,
 }
 
-/// Who wins under best play. No game has draws yet, but do not take "not a loss" for a win.
+/// One of the two players, in a game where their moves differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Side {
+    /// The player who moves first, unless a position says otherwise.
+    #[default]
+    Left,
+    /// The other player.
+    Right,
+}
+
+impl std::ops::Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
+/// Who wins under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -23,6 +46,8 @@ pub enum Outcome {
     Win,
     /// The other player wins. For the player to move, this is a P-position.
     Loss,
+    /// Neither player wins: play goes on for ever, or the scores are level.
+    Draw,
 }
 
 /// Whether the order of the piles is part of a position.
@@ -37,12 +62,46 @@ pub enum Order {
     Line,
     /// The same, with the last place next to the first.
     Ring,
+    /// A fixed number of heaps in any order, which may be empty.
+    FixedHeaps,
+    /// Any number of piles in a row, which may rise. An emptied pile is gone, and its neighbours close up.
+    FreeRow,
+    /// Any list of whole numbers, negative ones too. Nothing is sorted or dropped.
+    Tuple,
 }
 
 impl Order {
     /// Whether a position has a fixed number of places, and so keeps its zeros.
     pub fn has_places(self) -> bool {
         matches!(self, Self::Line | Self::Ring)
+    }
+
+    /// Whether positions of this order have no ranks, so that only a search solves them. Outside the compatibility
+    /// promise.
+    #[doc(hidden)]
+    pub fn is_unranked(self) -> bool {
+        matches!(self, Self::FixedHeaps | Self::FreeRow | Self::Tuple)
+    }
+
+    /// Whether the order of the piles has no say. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn is_of_heaps(self) -> bool {
+        matches!(self, Self::Heaps | Self::FixedHeaps)
+    }
+
+    /// Whether an empty pile stays part of a position. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn keeps_zeros(self) -> bool {
+        !matches!(self, Self::Heaps | Self::Row | Self::FreeRow)
+    }
+
+    /// Puts `piles` in the one form that all ways of writing their position share. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn make_canonical(self, piles: &mut Vec<i64>) {
+        piles.retain(|&pile| pile != 0 || self.keeps_zeros());
+        if self.is_of_heaps() {
+            piles.sort_unstable_by(|a, b| b.cmp(a));
+        }
     }
 
     /// The piles in words. Outside the compatibility promise.
@@ -53,6 +112,9 @@ impl Order {
             Self::Row => "a row that never rises",
             Self::Line => "places in a line",
             Self::Ring => "places in a ring",
+            Self::FixedHeaps => "a fixed number of heaps in any order",
+            Self::FreeRow => "a row that closes up",
+            Self::Tuple => "a list of whole numbers",
         }
     }
 }
@@ -65,6 +127,7 @@ impl Outcome {
         match self {
             Self::Win => "wins",
             Self::Loss => "loses",
+            Self::Draw => "draws",
         }
     }
 
@@ -73,6 +136,7 @@ impl Outcome {
         match self {
             Self::Win => 'W',
             Self::Loss => 'L',
+            Self::Draw => 'D',
         }
     }
 
@@ -81,6 +145,7 @@ impl Outcome {
         match self {
             Self::Win => 1,
             Self::Loss => 0,
+            Self::Draw => 2,
         }
     }
 }
@@ -92,6 +157,7 @@ impl std::ops::Not for Outcome {
         match self {
             Self::Win => Self::Loss,
             Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
         }
     }
 }
@@ -130,11 +196,23 @@ macro_rules! named {
 }
 pub(super) use named;
 
-named!(Play, "play", Misere = "misere" | "misère", Normal = "normal");
+named!(Play, "play", Misere = "misere" | "misère", Normal = "normal", Score = "score");
+named!(Side, "side", Left = "left" | "l", Right = "right" | "r");
 named!(
     Outcome,
     "outcome",
     Win = "win" | "n" | "n-position" | "n-positions",
-    Loss = "loss" | "p" | "p-position" | "p-positions"
+    Loss = "loss" | "p" | "p-position" | "p-positions",
+    Draw = "draw" | "d"
 );
-named!(Order, "order", Heaps = "heaps", Row = "row", Line = "line", Ring = "ring");
+named!(
+    Order,
+    "order",
+    Heaps = "heaps",
+    Row = "row",
+    Line = "line",
+    Ring = "ring",
+    FixedHeaps = "fixed-heaps",
+    FreeRow = "free-row",
+    Tuple = "tuple"
+);

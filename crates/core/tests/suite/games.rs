@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use heapbase_core::domain::mix;
 use heapbase_core::game::{Amounts, Period, TakeAndBreak, catalogue, describe_move};
+use heapbase_core::text::{narrowed, widened};
 use heapbase_core::{BuiltIn, Game, Metric, Outcome, Play, Rules};
 
 fn game(name: &str) -> BuiltIn {
@@ -159,16 +160,20 @@ fn a_rules_candidates_hold_every_winning_move() {
                 piles
             };
             let losses = |children: Vec<Vec<u32>>| -> BTreeSet<Vec<u32>> {
-                let lost = |child: &Vec<u32>| (theorem.outcome)(child, play) == Some(Outcome::Loss);
+                let lost = |child: &Vec<u32>| (theorem.outcome)(&widened(child), play) == Outcome::Loss;
                 children.into_iter().map(tidy).filter(lost).collect()
             };
             let position = tidy((0..piles).map(|i| code / height.pow(i) % height).collect());
             let winning = losses(children(&game, &position));
             let mut candidates = Vec::new();
-            (theorem.candidates)(&position, &mut |child| candidates.push(child.to_vec()));
+            (theorem.candidates)(&widened(&position), &mut |child| candidates.push(narrowed(child).unwrap()));
             assert_eq!(losses(candidates), winning, "{name} {position:?} {play}");
             let wins = if position.is_empty() { play == Play::Misere } else { !winning.is_empty() };
-            assert_eq!((theorem.outcome)(&position, play) == Some(Outcome::Win), wins, "{position:?} {play}");
+            assert_eq!(
+                (theorem.outcome)(&widened(&position), play) == Outcome::Win,
+                wins,
+                "{position:?} {play}"
+            );
         }
     }
 }

@@ -67,7 +67,7 @@ fn anything_else_names_its_cause() {
 fn a_saved_number_may_have_a_fraction_of_zeros_and_is_never_guessed() {
     let cell = |text: &str| {
         let mut piles = Vec::new();
-        parse_cell(text, &mut piles).map(|()| piles).map_err(|error| error.to_string())
+        parse_cell::<u32>(text, &mut piles).map(|()| piles).map_err(|error| error.to_string())
     };
     for text in
         ["1200", " '1200", "1200.0", "1200,00", "1200.000", "1.200000e+03", "12E2", "1\u{a0}200", "1'200"]

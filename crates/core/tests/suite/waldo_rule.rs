@@ -8,7 +8,7 @@ type Runs = [(u32, u32)];
 const PLAYS: [Play; 2] = [Play::Misere, Play::Normal];
 
 fn ruled(row: &[u32], play: Play) -> Outcome {
-    (BuiltIn::WALDO.facts().theorem.unwrap().outcome)(row, play).unwrap()
+    (BuiltIn::WALDO.facts().theorem.unwrap().outcome)(&heapbase_core::text::widened(row), play)
 }
 
 /// The rule's first form, word for word.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use heapbase_lookup::internal::{Header, file_name};
 use heapbase_lookup::{Count, Folder};
 use heapbase_solver::Tuning;
 
@@ -11,8 +12,22 @@ use crate::{Bounds, Domain, Game, Metric, Play, Table};
 /// Where the table goes.
 #[derive(Clone, Debug)]
 pub enum Target {
+    /// Under its standard name in this folder.
     Folder(PathBuf),
+    /// In this file.
     File(PathBuf),
+}
+
+impl Target {
+    /// The file of the table that has this header.
+    pub(crate) fn path_of(&self, header: &Header) -> PathBuf {
+        let path = match self {
+            Self::Folder(folder) => folder.join(file_name(header)),
+            Self::File(file) => file.clone(),
+        };
+        // A link stays a link, and the table that it leads to is what is kept or replaced.
+        if path.is_symlink() { path.canonicalize().unwrap_or(path) } else { path }
+    }
 }
 
 /// A request for one table.

@@ -10,3 +10,4 @@ pub mod generator;
 pub mod planning;
 mod replacing;
 mod steps;
+pub mod whole;

@@ -4,14 +4,13 @@ use std::path::Path;
 
 use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES, Scheme};
 use heapbase_core::value::Encoding;
-use heapbase_lookup::internal::{Header, file_name};
 use heapbase_solver::diagram::Cost;
 use heapbase_solver::kernels::{Recipe, try_first_moves};
 use heapbase_solver::size;
 use heapbase_solver::{Problem, Resources};
 
 use super::as_diagram;
-use super::generator::{Generator, Target};
+use super::generator::Generator;
 use crate::machine::Machine;
 use crate::plan::Plan;
 use crate::{Domain, Error, Metric, memory, store};
@@ -46,13 +45,7 @@ impl Plan<()> {
         let &Generator { play, metric, tuning, memory, faults, .. } = request;
         let resources = Resources { memory, tuning, ..Machine::resources(request.threads) };
         let problem = Problem::outline(request.game, &request.domain, (play, metric), resources)?;
-        let Header { game, domain, .. } = &problem.header;
-        let path = match &request.target {
-            Target::Folder(folder) => folder.join(file_name(game, domain, play, metric)),
-            Target::File(file) => file.clone(),
-        };
-        // A link stays a link, and the table that it leads to is what is kept or replaced.
-        let path = if path.is_symlink() { path.canonicalize().unwrap_or(path) } else { path };
+        let path = request.target.path_of(&problem.header);
         Ok(Self { problem, path, faults })
     }
 }
@@ -103,7 +96,7 @@ impl<I> Plan<I> {
     }
 
     fn within(&self, needed: u64, available: u64, what: &str) -> Result<(), Error> {
-        let table = format!("{} {}", self.header.game.label(), self.header.domain);
+        let table = format!("{} {}", self.header.game.label(), self.header.extent());
         let reason = format!(
             "{table} needs {} of {what}, and {} is available",
             size(needed as f64),

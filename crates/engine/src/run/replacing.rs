@@ -90,7 +90,7 @@ impl Generator<'_> {
     }
 
     /// Notes the rule file of a user's table that is whole, and sets the folder's outdated tables aside.
-    pub(super) fn tidy_after(&self, plan: &Plan, observer: &mut Observer) -> Result<(), Error> {
+    pub(super) fn tidy_after<I>(&self, plan: &Plan<I>, observer: &mut Observer) -> Result<(), Error> {
         if plan.header.game.built_in.is_some() {
             return Ok(());
         }
@@ -114,7 +114,7 @@ impl Generator<'_> {
 
 impl Claim {
     /// Gives the sealed file the table's name. A table of other values that had the name is set aside.
-    pub fn finish(self, plan: &Plan, observer: &mut Observer) -> Result<(), Error> {
+    pub fn finish<I>(self, plan: &Plan<I>, observer: &mut Observer) -> Result<(), Error> {
         let is_worth_keeping = match self.existing {
             Existing::OtherRules(_) => true,
             Existing::Unvouched(_) => {

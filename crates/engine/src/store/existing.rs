@@ -45,7 +45,7 @@ fn is_same_request(a: &Header, b: &Header) -> bool {
 
 /// `nim 3x30 misere margin`.
 fn request(header: &Header) -> String {
-    format!("{} {} {} {}", header.game.label(), header.domain, header.encoding.play, header.encoding.metric)
+    format!("{} {} {} {}", header.game.label(), header.extent(), header.encoding.play, header.encoding.metric)
 }
 
 /// The error for a file that holds the `found` table, which has the game's name but other rules.

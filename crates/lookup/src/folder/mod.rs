@@ -9,7 +9,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES};
-use heapbase_core::{Domain, Game, Value};
+use heapbase_core::game::{complete, needs_search};
+use heapbase_core::{Domain, Game, Position, Value};
 
 use self::listing::Listing;
 use self::names::{Location, Name};
@@ -150,6 +151,18 @@ impl Folder {
         self.find(query, position)?.probe(position)
     }
 
+    /// Like [`Folder::find`], for a position with huge piles, state or a side to move.
+    pub fn find_at(&self, query: &Query, position: &Position) -> Result<&Table, Error> {
+        self.matching(query)
+            .find(|table| table.holds_at(position))
+            .ok_or_else(|| self.wide_refusal(query, position))
+    }
+
+    /// The value of `position`, from the table that [`Folder::find_at`] gives.
+    pub fn probe_at(&self, query: &Query, position: &Position) -> Result<Value, Error> {
+        self.find_at(query, position)?.probe_at(position)
+    }
+
     /// The tables that `query` allows, in the order tried. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn matching<'a>(&'a self, query: &Query) -> impl Iterator<Item = &'a Table> {
@@ -227,6 +240,27 @@ impl Folder {
         };
         let play = query.play.unwrap_or(game.default_play());
         Some(TableRequest { game, file: query.file.as_deref(), play, metric: query.metric })
+    }
+
+    /// Why no table answers for a wide `position`.
+    #[cold]
+    fn wide_refusal(&self, query: &Query, position: &Position) -> Error {
+        let request = self.request(query);
+        if let Err(error) = self.check_name(query) {
+            return error;
+        } else if let Some(Err(error)) = request.map(|request| complete(request.game, position)) {
+            return error.into();
+        } else if let Some(piles) = position.plain() {
+            return self.refusal(query, &piles);
+        }
+        let kind =
+            if self.matching(query).next().is_some() { ErrorKind::OutsideTable } else { ErrorKind::NoTable };
+        let searched = request.filter(|request| needs_search(request.game, request.play));
+        let command = searched.and_then(|request| request.reachable_command(position));
+        let advice = if command.is_none() { "; heapbase solve or heapbase prove may reach it" } else { "" };
+        Error::new(kind, format!("no table of that game here holds {position}{advice}"))
+            .at(Some(self.path()))
+            .mended_by(command.map(|command| self.directed(command)))
     }
 
     /// Why no table answers for `position`.

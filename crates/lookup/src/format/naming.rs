@@ -4,14 +4,15 @@ use std::fmt::Write;
 use std::path::Path;
 
 use heapbase_core::text::acts_on_terminal;
+use heapbase_core::value::Encoding;
 use heapbase_core::{Bounds, BuiltIn, Domain, Game, Metric, Play};
 
 use crate::format::header::Header;
-use crate::format::identity::Identity;
 
 /// A table's name in a folder: `nim-3x30-misere-margin.hbt`. It is valid on Windows, and differs
 /// between games even where letter case does not count.
-pub fn file_name(game: &Identity, domain: &Domain, play: Play, metric: Metric) -> String {
+pub fn file_name(header: &Header) -> String {
+    let (game, Encoding { play, metric, .. }) = (&header.game, header.encoding);
     let label = game.label();
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' };
     let mut stem: String = label.chars().take(48).map(safe).collect();
@@ -24,7 +25,10 @@ pub fn file_name(game: &Identity, domain: &Domain, play: Play, metric: Metric) -
         stem = format!("{stem}-{:08x}", crc32c::crc32c(label.as_bytes()));
     }
     let origin = if game.built_in.is_some() { "" } else { "user-" };
-    format!("{origin}{stem}-{}-{play}-{metric}.hbt", domain_name(domain))
+    format!(
+        "{origin}{stem}-{}-{play}-{metric}.hbt",
+        header.scope.as_deref().map_or_else(|| domain_name(&header.domain), scope_name)
+    )
 }
 
 /// `3x30`, `total30`, `3x20total30` or `under9_3_1`.
@@ -34,6 +38,15 @@ fn domain_name(domain: &Domain) -> String {
     match name.replace(' ', "_") {
         name if name.len() <= 48 => name,
         name => format!("{name:.40}-{:08x}", crc32c::crc32c(name.as_bytes())),
+    }
+}
+
+/// `reachable_from_30_40`, with a checksum of a scope that those characters cannot tell from another.
+fn scope_name(scope: &str) -> String {
+    let words = scope.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    match words.collect::<Vec<_>>().join("_").to_lowercase() {
+        name if name.len() <= 48 && name == scope.replace(' ', "_") => name,
+        name => format!("{name:.40}-{:08x}", crc32c::crc32c(scope.as_bytes())),
     }
 }
 
@@ -64,9 +77,9 @@ pub fn generate_command(game: &BuiltIn, domain: impl Into<Domain>, play: Play, m
     command
 }
 
-/// The command that makes a damaged table again, in its place. A user's game has none.
+/// The command that makes a damaged table again, in its place. A user's game has none, and nor has a scope.
 pub fn repair_command(header: &Header, path: Option<&Path>) -> Option<String> {
-    let game = header.game.built_in.as_ref()?;
+    let game = header.game.built_in.as_ref().filter(|_| header.scope.is_none())?;
     let command = generate_command(game, header.domain.clone(), header.encoding.play, header.encoding.metric);
     let command = if header.is_compressed() { format!("{command} --compress") } else { command };
     Some(match path {
@@ -96,7 +109,7 @@ pub fn quoted(path: &Path) -> String {
     let dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
     let path = if dashed { Path::new(".").join(path) } else { path.to_owned() };
     let text = path.to_string_lossy();
-    if text.chars().all(|c| c.is_alphanumeric() || "/._-:,".contains(c)) {
+    if text.chars().all(|c| c.is_alphanumeric() || "/._-:,=".contains(c)) {
         return text.into_owned();
     } else if cfg!(windows) {
         return format!("\"{text}\"");

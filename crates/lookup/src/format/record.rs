@@ -5,6 +5,7 @@ use std::ops::Range;
 use heapbase_core::domain::{Index, MAX_HEIGHT, MAX_PILES, MAX_POSITIONS, Scheme};
 use heapbase_core::game::Origin;
 use heapbase_core::game::rules::MAX_RULE_BYTES;
+use heapbase_core::text::acts_on_terminal;
 use heapbase_core::value::Encoding;
 use heapbase_core::{Bounds, BuiltIn, Domain, Game, Metric, Order, Play};
 
@@ -27,9 +28,17 @@ const TEXT_OFFSETS: [usize; 2] = [88, 108];
 
 // The code of each of these is its place in the list, counting from 1.
 const SCHEMES: [Scheme; 4] = [Scheme::Box, Scheme::Staircase, Scheme::Dictionary, Scheme::Grid];
-const STORAGES: [Storage; 3] = [Storage::Plain, Storage::Blocks, Storage::Diagram];
-const PLAYS: [Play; 2] = [Play::Misere, Play::Normal];
-const ORDERS: [Order; 4] = [Order::Heaps, Order::Row, Order::Line, Order::Ring];
+const STORAGES: [Storage; 6] = [
+    Storage::Plain,
+    Storage::Blocks,
+    Storage::Diagram,
+    Storage::Reachable,
+    Storage::Automaton,
+    Storage::Quotient,
+];
+const PLAYS: [Play; 3] = [Play::Misere, Play::Normal, Play::Score];
+const ORDERS: [Order; 7] =
+    [Order::Heaps, Order::Row, Order::Line, Order::Ring, Order::FixedHeaps, Order::FreeRow, Order::Tuple];
 /// Each with whether the game has a version.
 const ORIGINS: [(Origin, bool); 4] =
     [(Origin::BuiltIn, false), (Origin::Program, false), (Origin::RuleFile, false), (Origin::Program, true)];
@@ -97,7 +106,7 @@ impl Header {
         bytes.extend([game.name.len() as u16, game.parameters.len() as u16].map(u16::to_le_bytes).concat());
         let since_version_2 = [
             self.domain.total().unwrap_or(0),
-            self.domain.ceiling().map_or(0, <[u32]>::len) as u32,
+            self.annex_extent().len() as u32 / 4,
             self.annex_text().len() as u32,
             crc32c::crc32c(&self.annex()),
             (SPLITS * u64::from(game.splits) + HEAPWISE * u64::from(game.heapwise)) as u32,
@@ -140,7 +149,7 @@ struct Record<'a> {
     version: usize,
 }
 
-/// The piles of a ceiling, and a rule file or a program's version.
+/// The piles of a ceiling or a scope, and a rule file or a program's version.
 type Annex<'a> = (&'a [u8], &'a [u8]);
 
 impl<'a> Record<'a> {
@@ -186,14 +195,24 @@ impl<'a> Record<'a> {
             .ok_or_else(|| format!("it has the unknown metric {}", self.bytes[19]))?;
         let play = self.coded(20, &PLAYS, 2, "play")?;
         let game = self.game(text)?;
+        let bytes = self.field(48..56);
+        if storage != Storage::Plain && !(1..MAX_PAYLOAD_BYTES).contains(&bytes) {
+            return Err(format!("its lengths allow no payload of {bytes} bytes"));
+        } else if !storage.has_domain() {
+            let scope = str::from_utf8(caps).map_err(|_| "its scope is not UTF-8")?.trim_end_matches('\0');
+            if scope.contains(acts_on_terminal) {
+                return Err("its scope has a control character".to_owned());
+            }
+            let header = Header::with_scope(game, scope, self.bounds(), (play, metric), self.field(32..40));
+            return Ok(header.stored_as(storage, bytes));
+        } else if play == Play::Score || game.order.is_unranked() {
+            return Err("it has a domain, which its play or its order of piles rules out".to_owned());
+        }
         let domain = self.domain(&game, caps)?;
         if domain.scheme() != scheme {
             return Err(format!("its index scheme does not suit {} in {domain}", game.label()));
         }
-        let bytes = self.field(48..56);
-        if storage != Storage::Plain && !(1..MAX_PAYLOAD_BYTES).contains(&bytes) {
-            return Err(format!("its lengths allow no payload of {bytes} bytes"));
-        } else if storage == Storage::Diagram && scheme != Scheme::Box {
+        if storage == Storage::Diagram && scheme != Scheme::Box {
             return Err(format!("it is a diagram, but {domain} is no box"));
         } else if (storage, metric, game.origin()) == (Storage::Diagram, Metric::Outcome, Origin::BuiltIn) {
             return Ok(Header::of_diagram(game, domain.bounds(), play, bytes));
@@ -250,8 +269,12 @@ impl<'a> Record<'a> {
         Ok(if self.version == 1 { known } else { Identity { built_in: known.built_in, ..game } })
     }
 
+    fn bounds(&self) -> Bounds {
+        Bounds::new(self.field(24..28) as u32, self.field(28..32) as u32)
+    }
+
     fn domain(&self, game: &Identity, caps: &[u8]) -> Result<Domain, String> {
-        let bounds = Bounds::new(self.field(24..28) as u32, self.field(28..32) as u32);
+        let bounds = self.bounds();
         let caps: Vec<u32> = caps.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         let domain = match self.field(88..92) as u32 {
             _ if !caps.is_empty() => Domain::under(&caps),
@@ -284,6 +307,11 @@ fn number(bytes: &[u8], at: Range<usize>) -> Option<u64> {
 
 fn code<T: PartialEq>(list: &[T], item: T) -> u8 {
     list.iter().position(|listed| *listed == item).map_or(0, |place| place as u8 + 1)
+}
+
+/// The whole file of a table whose `header` has a scope, and whose `payload` has this storage.
+pub fn seal_as(header: Header, storage: Storage, payload: &[u8]) -> Vec<u8> {
+    seal(&header.stored_as(storage, payload.len() as u64), payload)
 }
 
 /// A whole file with valid checksums around any payload.

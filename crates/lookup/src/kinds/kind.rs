@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use heapbase_core::domain::{Ranking, Selection};
-use heapbase_core::game::Period;
-use heapbase_core::{Outcome, Value};
+use heapbase_core::game::{Period, Step};
+use heapbase_core::{Game, Outcome, Position, Value};
 
 use super::plain::Plain;
 use crate::count::Count;
@@ -19,7 +19,12 @@ pub enum Coverage {
     Domain,
     /// Any number of the domain's single heaps, and heaps of any size once a period is proved.
     SumsOfHeaps,
+    /// Those that the header's scope names. The kind takes them as wide positions.
+    Scope,
 }
+
+/// Some winning moves, and whether there are no others.
+pub type Winning = (Vec<Step>, bool);
 
 /// A kind of table. Positions come as the caller typed them.
 ///
@@ -39,13 +44,24 @@ pub trait Kind: Any + Send + Sync {
 
     fn value(&self, position: &[u32]) -> Result<Value, Fault>;
 
+    /// The same for a [complete](heapbase_core::game::complete) position of any game.
+    fn value_at(&self, position: &Position) -> Result<Value, Fault> {
+        self.value(&position.plain().ok_or(Fault::Outside)?)
+    }
+
+    /// At most `most` winning moves of a complete position, if the kind finds them without trying every move.
+    fn winning(&self, _game: &dyn Game, _: &Position, _most: usize) -> Option<Result<Winning, Fault>> {
+        None
+    }
+
     /// The plain cells that hold the domain's values, if there are any. A table reads those without calling the
     /// kind, since the call would add half to the time of a probe.
     fn plain(self: Arc<Self>) -> Option<Arc<Plain>> {
         None
     }
 
-    /// Steps through the selected positions of the domain, each after all that can be reached from it.
+    /// Steps through the selected positions of the domain, each after all that can be reached from it. A kind with
+    /// a scope gives its positions at the opening, in an order of its own, as far as their piles are narrow.
     fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk>;
 
     /// The cells in the order of their ranks, if the positions are ranked.

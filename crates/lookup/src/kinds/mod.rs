@@ -2,11 +2,14 @@
 //!
 //! A new kind is a module here that implements [`Kind`], and a line in [`open`].
 
+pub mod automaton;
 mod blocks;
 mod diagram;
 mod kind;
 mod plain;
+pub mod quotient;
 mod ranked;
+pub mod reachable;
 mod sums;
 mod typed;
 
@@ -16,7 +19,7 @@ use heapbase_core::Game;
 use heapbase_core::domain::Ranking;
 
 pub use self::diagram::Diagram;
-pub use self::kind::{Coverage, Kind, RankedCells, Walk};
+pub use self::kind::{Coverage, Kind, RankedCells, Walk, Winning};
 pub use self::plain::{Plain, Stop};
 pub use self::ranked::CellReader;
 pub use self::sums::{value_of_xor, xor_of_heaps};
@@ -35,6 +38,9 @@ pub fn open(
         Storage::Plain => with_sums(Plain::new(header, payload, ranking)?, header, game),
         Storage::Blocks => with_sums(blocks::PackedBlocks::new(header, payload, ranking)?, header, game),
         Storage::Diagram => with_sums(Diagram::new(header, payload, ranking)?, header, game),
+        Storage::Reachable => Arc::new(reachable::Reachable::new(header, payload, game)?),
+        Storage::Automaton => automaton::open(header, payload, game)?,
+        Storage::Quotient => quotient::open(header, payload, game)?,
     })
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use heapbase_core::domain::Selection;
 use heapbase_core::game::Period;
-use heapbase_core::{Game, Metric, Outcome, Value};
+use heapbase_core::{Game, Metric, Outcome, Position, Value};
 
 use super::kind::{Coverage, Kind, RankedCells, Walk};
 use super::plain::Plain;
@@ -91,6 +91,16 @@ impl<K: Kind> Kind for HeapSums<K> {
 
     fn value(&self, position: &[u32]) -> Result<Value, Fault> {
         xor_of_heaps(position, self.period_for(position)?, |heap| self.stored(heap)).map(value_of_xor)
+    }
+
+    fn value_at(&self, position: &Position) -> Result<Value, Fault> {
+        match position.plain() {
+            Some(heaps) => self.value(&heaps),
+            None => {
+                let period = self.period_for(&[u32::MAX])?.ok_or(Fault::Outside)?;
+                self.value(&Vec::from_iter(position.piles().iter().map(|&heap| period.stand_in(heap))))
+            }
+        }
     }
 
     fn plain(self: Arc<Self>) -> Option<Arc<Plain>> {

@@ -40,6 +40,11 @@ impl Payload {
         &self.bytes.get()[self.layout.cells_offset as usize..self.layout.checksums_offset as usize]
     }
 
+    /// The whole file, of which nothing is checked.
+    pub fn file(&self) -> &[u8] {
+        self.bytes.get()
+    }
+
     /// A few bytes.
     pub fn read(&self, bytes: Range<u64>) -> Result<&[u8], Fault> {
         blocks_of(&bytes).try_for_each(|block| self.admit(block))?;

@@ -1,6 +1,5 @@
 //! A table's cells and nodes in bulk, for heapbase's own crates.
 
-use std::any::Any;
 use std::ops::Range;
 
 use heapbase_core::domain::Ranking;
@@ -19,7 +18,7 @@ const STRETCH: u64 = 1 << 20;
 /// Outside the compatibility promise.
 #[doc(hidden)]
 impl Table {
-    /// The table's ranking. Only a diagram of a built-in game's outcomes, with 2^56 positions or more, has none.
+    /// The table's ranking. A table with a scope has none, and nor has a diagram of 2^56 positions or more.
     pub fn ranking(&self) -> Option<&Ranking> {
         self.kind.cells().map(RankedCells::ranking)
     }
@@ -46,6 +45,11 @@ impl Table {
         self.check_unchanged()?;
         let payload = self.kind.payload();
         payload.read(0..payload.length()).map_err(|fault| self.error(fault))
+    }
+
+    /// The whole file, unchecked.
+    pub fn file_bytes(&self) -> &[u8] {
+        self.kind.payload().file()
     }
 
     /// The same table as plain cells in memory, if it is compressed and those take at most `most_bytes`.
@@ -88,13 +92,16 @@ impl Table {
     }
 
     fn diagram(&self) -> Option<&Diagram> {
-        (&*self.kind as &dyn Any).downcast_ref()
+        self.kind()
     }
 
     /// The cells, unless the file has been rewritten.
     fn ranked_cells(&self) -> Result<&dyn RankedCells, Error> {
         self.check_unchanged()?;
-        self.kind.cells().ok_or_else(|| self.error(Fault::UNRANKED))
+        match self.kind.cells() {
+            None if self.info().header().scope.is_some() => Err(self.unsupported("has no cells in order")),
+            cells => cells.ok_or_else(|| self.error(Fault::UNRANKED)),
+        }
     }
 
     fn unsupported(&self, why: &str) -> Error {

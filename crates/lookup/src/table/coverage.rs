@@ -16,7 +16,7 @@ impl From<Selection> for Filter {
 #[doc(hidden)]
 impl Info {
     /// The smallest box around the positions of this game that `selection` allows, if they are finite.
-    pub fn extent(&self, selection: Selection) -> Option<Bounds> {
+    pub fn box_around(&self, selection: Selection) -> Option<Bounds> {
         let places = self.order().has_places().then(|| self.bounds().piles());
         let extent = Filter::from(selection).extent(places.or(self.built_in().and_then(Game::max_piles)))?;
         Some(Bounds::new(places.unwrap_or(extent.piles()), extent.height()))
@@ -30,7 +30,9 @@ impl Info {
 
     /// Whether the table is known to have all those positions.
     pub fn covers(&self, selection: Selection) -> bool {
-        let Some(extent) = self.extent(selection) else { return false };
+        let Some(extent) = self.box_around(selection).filter(|_| self.header().scope.is_none()) else {
+            return false;
+        };
         let (domain, total) = (self.domain(), selection.total.unwrap_or(0));
         let least = |piles: u64| if selection.distinct { piles * (piles + 1) / 2 } else { piles };
         // The j-th pile is largest when those after it are least, and those before it no larger than need be.
@@ -48,7 +50,7 @@ impl Info {
 
     /// The domain of a table like this one that has all those positions.
     pub fn domain_for(&self, selection: Selection) -> Option<Domain> {
-        let (extent, total) = (self.extent(selection)?, u32::try_from(selection.total?).ok()?);
+        let (extent, total) = (self.box_around(selection)?, u32::try_from(selection.total?).ok()?);
         let by_total = Domain::up_to(total);
         let domain = match self.domain() {
             _ if self.order().has_places() => by_total.piles(extent.piles()),

@@ -5,7 +5,7 @@ use std::fmt;
 use heapbase_core::{Bounds, BuiltIn, Domain, Metric, Order, Play};
 
 use crate::count::Count;
-use crate::format::header::Header;
+use crate::format::header::{Header, Storage};
 
 /// A table's game, play, metric and extent. It displays as `nim 3x30 misere margin`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,9 +55,20 @@ impl Info {
         self.header.bounds()
     }
 
-    /// The table's positions: a box, those under a position, or those up to a total.
+    /// The table's positions: a box, those under a position, or those up to a total. For a table from a
+    /// search or a proof this is just a box around the positions, with `u32::MAX` where there is no bound.
     pub fn domain(&self) -> &Domain {
         &self.header.domain
+    }
+
+    /// Which positions the table has, in words: `3x30`, `reachable from 30 40` or `3 piles of any size`.
+    pub fn extent(&self) -> String {
+        self.header.extent()
+    }
+
+    /// Whether the table is a theorem, which holds positions without end: an automaton or a quotient.
+    pub fn is_unbounded(&self) -> bool {
+        matches!(self.header.storage, Storage::Automaton | Storage::Quotient)
     }
 
     /// How many positions the table holds, the empty one included; `u64::MAX` if it holds more.
@@ -65,15 +76,17 @@ impl Info {
         self.header.layout.positions
     }
 
-    /// The same, however many that is.
+    /// The same, however many that is, unless the table [is unbounded](Info::is_unbounded).
     pub fn exact_positions(&self) -> Count {
         match self.positions() {
-            u64::MAX => Count::of_box(self.bounds().piles(), self.bounds().height()),
+            u64::MAX if self.header.scope.is_none() => {
+                Count::of_box(self.bounds().piles(), self.bounds().height())
+            }
             positions => positions.into(),
         }
     }
 
-    /// Whether the table is stored as anything but a cell for each position.
+    /// Whether the cells are stored in packed blocks, or as a diagram.
     pub fn is_compressed(&self) -> bool {
         self.header.is_compressed()
     }
@@ -97,6 +110,6 @@ impl Info {
 
 impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {} {}", self.label, self.domain(), self.play(), self.metric())
+        write!(f, "{} {} {} {}", self.label, self.extent(), self.play(), self.metric())
     }
 }

@@ -14,9 +14,12 @@ mod probing;
 mod sequence;
 mod sum_moves;
 mod watching;
+mod wide;
+mod wide_moves;
 
 pub use info::Info;
 pub use moves::{Move, list_moves};
 pub use open::Table;
 pub use positions::{Filter, Positions};
 pub use sum_moves::Sums;
+pub use wide_moves::{MoveList, Values, WideMove, list_wide_moves};

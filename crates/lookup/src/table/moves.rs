@@ -5,9 +5,10 @@ use std::path::Path;
 
 use heapbase_core::game::Fault;
 use heapbase_core::text::total;
-use heapbase_core::{Game, Outcome, Value};
+use heapbase_core::{Game, Value};
 
 use super::permutation::PilePermutation;
+use super::wide_moves::WideMove;
 use crate::faults::abridged;
 use crate::kinds::Coverage;
 use crate::storage::ensure_memory;
@@ -18,7 +19,8 @@ const MAX_MOVES: usize = 2_000_000;
 /// The most piles in all those moves together.
 const MAX_MOVE_PILES: usize = 32_000_000;
 
-fn most_moves(position: &[u32]) -> usize {
+/// The most moves of `position` that are ever listed.
+pub(super) fn most_moves<T>(position: &[T]) -> usize {
     MAX_MOVES.min(MAX_MOVE_PILES / position.len().max(1))
 }
 
@@ -51,16 +53,20 @@ impl Move {
     /// The move to a position whose value is `left`. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn leaving(take: u64, to: Vec<u32>, left: Value) -> Self {
-        let amount = left.amount().unwrap_or(0) + left.metric().gain(take, left.outcome());
-        Self { take, to, value: Value::new(!left.outcome(), left.metric(), amount as u32) }
+        Self { take, to, value: left.before_move(take as i64) }
+    }
+
+    /// The same move as a `wide` one, if that leaves narrow piles and nothing else. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn narrowed(wide: &WideMove) -> Option<Self> {
+        Some(Self { take: wide.take().try_into().ok()?, to: wide.to().plain()?, value: wide.value() })
     }
 
     /// Sorts the best first: wins, then by the metric, then by the smaller take. Outside the
     /// compatibility promise.
     #[doc(hidden)]
-    pub fn merit(&self) -> (bool, i64, u64, &[u32]) {
-        let (outcome, amount) = (self.value.outcome(), self.value.amount().unwrap_or(0) as i64);
-        (outcome == Outcome::Loss, self.value.metric().demerit(outcome, amount), self.take, &self.to)
+    pub fn merit(&self) -> ((u8, i64), u64, &[u32]) {
+        (self.value.demerit(), self.take, &self.to)
     }
 }
 
@@ -71,6 +77,9 @@ impl Table {
     /// Fails with [`ErrorKind::TooManyMoves`] past 2,000,000 moves, or 32,000,000 piles in them.
     pub fn moves(&self, position: &[u32]) -> Result<Vec<Move>, Error> {
         self.probe(position)?;
+        if self.kind.coverage() == Coverage::Scope {
+            return self.narrowed(self.moves_at(&position.into())?.iter());
+        }
         list_permuted(self.game()?, position, &self.permutation(position), self.path(), |child| {
             self.value(child)
         })
@@ -82,7 +91,18 @@ impl Table {
         match self.kind.coverage() {
             Coverage::Domain => self.best_of_all_moves(self.game()?, position),
             Coverage::SumsOfHeaps => self.sums(position)?.best(self.game()?, position),
+            Coverage::Scope => Ok(self.narrowed(self.best_move_at(&position.into())?.iter())?.pop()),
         }
+    }
+
+    /// The `wide` moves, unless one of them leaves more than narrow piles.
+    fn narrowed<'a>(&self, wide: impl Iterator<Item = &'a WideMove>) -> Result<Vec<Move>, Error> {
+        let refusal = |wide: &WideMove| {
+            let reason =
+                format!("a move leaves {}, which only the calls for a wide Position can give", wide.to());
+            Error::new(ErrorKind::Unsupported, reason).at(self.path())
+        };
+        wide.map(|wide| Move::narrowed(wide).ok_or_else(|| refusal(wide))).collect()
     }
 
     /// The header's flags govern, whatever today's analysis of the rules finds.
@@ -124,6 +144,9 @@ impl Table {
         mut go_on: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Vec<Move>, Error> {
         self.check_unchanged()?;
+        if self.kind.coverage() == Coverage::Scope {
+            return self.narrowed(self.best_line_at_with(&position.into(), go_on)?.iter());
+        }
         let mut line: Vec<Move> = Vec::new();
         while let Some(best) = self.best_move(line.last().map_or(position, Move::to))? {
             // Splits make the positions longer.

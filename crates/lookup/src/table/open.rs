@@ -1,5 +1,6 @@
 //! One table: opening it and checking it.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use heapbase_core::domain::{MAX_POSITIONS, Ranking};
+use heapbase_core::game::needs_search;
 use heapbase_core::text::grouped;
 use heapbase_core::{Game, Rules};
 
@@ -64,17 +66,23 @@ impl Table {
     fn new(header: Header, bytes: Bytes, path: Option<&Path>) -> Result<Self, Error> {
         let refused = |what| unreadable(Unreadable::Unsupported(what), path);
         let (failed, positions) = (|fault| in_words(fault, &header, path), header.layout.positions);
-        if positions < MAX_POSITIONS {
+        let has_domain = header.storage.has_domain();
+        if has_domain && positions < MAX_POSITIONS {
             // A ranking has a word for each size of each pile but the largest, and cannot refuse.
             let words = header.domain.largest_total().saturating_sub(header.bounds().height().into());
             ensure_memory(8 * words).map_err(failed)?;
         }
-        let ranking = Ranking::new(&header.domain);
-        if ranking.as_ref().map(Ranking::positions) != Some(positions).filter(|&count| count < MAX_POSITIONS)
+        let ranking = has_domain.then(|| Ranking::new(&header.domain)).flatten();
+        if has_domain
+            && ranking.as_ref().map(Ranking::positions)
+                != Some(positions).filter(|&count| count < MAX_POSITIONS)
         {
             return Err(refused(format!("its count of positions is not that of {}", header.domain)));
         }
         let rules = stored_rules(&header.game).map_err(refused)?;
+        if has_domain && rules.as_ref().is_some_and(|rules| needs_search(rules, header.encoding.play)) {
+            return Err(refused("it has a domain, which its rules have too much for".to_owned()));
+        }
         let built_in = header.game.built_in.clone().map(|game| Arc::new(game) as Arc<dyn Game>);
         let game = built_in.or_else(|| Some(Arc::new(rules.clone()?)));
         let payload = Payload::new(bytes, header.layout).map_err(failed)?;
@@ -113,13 +121,21 @@ impl Table {
         checked.map_err(|fault| self.error(fault))
     }
 
+    /// The table's kind, if that is a `K`. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn kind<K: Any>(&self) -> Option<&K> {
+        (&*self.kind as &dyn Any).downcast_ref()
+    }
+
     /// This table, with the file and the rules of another.
     pub(super) fn in_place_of(self, other: &Self) -> Self {
         Self { path: other.path.clone(), game: other.game.clone(), ..self }
     }
 
+    /// A fault of the table's kind, in words. Outside the compatibility promise.
+    #[doc(hidden)]
     #[cold]
-    pub(super) fn error(&self, fault: Fault) -> Error {
+    pub fn error(&self, fault: Fault) -> Error {
         // What looks like damage in a rewritten file is the new table's bytes.
         let rewritten = self.mapping.as_ref().is_some_and(|mapping| mapping.was_rewritten());
         in_words(if rewritten { Fault::Changed } else { fault }, &self.info.header, self.path())

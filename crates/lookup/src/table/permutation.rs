@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use heapbase_core::Order;
-use heapbase_core::domain::sort_largest_first;
+use heapbase_core::domain::{next_among_equals, sort_largest_first};
 use heapbase_core::game::{Contract, IllegalMove};
 
 use crate::kinds::without_trailing_zeros;
@@ -100,24 +100,7 @@ impl PilePermutation {
     }
 
     /// Steps to the next way of making the same move on equal heaps; false after the last.
-    pub fn next_among_equals(&self, mut aligned: &mut [u32]) -> bool {
-        self.order == Order::Heaps
-            && self.piles.chunk_by(u32::eq).any(|equal| {
-                let (group, after) = std::mem::take(&mut aligned).split_at_mut(equal.len());
-                aligned = after;
-                next_permutation(group)
-            })
+    pub fn next_among_equals(&self, aligned: &mut [u32]) -> bool {
+        self.order == Order::Heaps && next_among_equals(&self.piles, aligned)
     }
-}
-
-/// Steps to the next order of `items`. After the last it returns to the first, and gives false.
-fn next_permutation(items: &mut [u32]) -> bool {
-    let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else {
-        items.reverse();
-        return false;
-    };
-    items[pivot + 1..].reverse();
-    let larger = pivot + 1 + items[pivot + 1..].partition_point(|&item| item <= items[pivot]);
-    items.swap(pivot, larger);
-    true
 }

@@ -91,9 +91,13 @@ impl Table {
             let request =
                 |game| TableRequest { game, file: None, play: info.play(), metric: Some(info.metric()) };
             let command = self.game().ok().and_then(|game| request(game).covering_command(position));
-            let reason =
-                format!("{} is outside this table of {} {}", abridged(position), info.game(), info.domain());
-            Error::new(ErrorKind::OutsideTable, reason).at(self.path()).mended_by(command)
+            self.outside_in_words(&abridged(position)).mended_by(command)
         })
+    }
+
+    pub(super) fn outside_in_words(&self, position: &str) -> Error {
+        let (game, extent) = (self.info().game(), self.info().extent());
+        Error::new(ErrorKind::OutsideTable, format!("{position} is outside this table of {game} {extent}"))
+            .at(self.path())
     }
 }

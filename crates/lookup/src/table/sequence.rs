@@ -15,7 +15,10 @@ impl Table {
     /// Whether the table holds the Grundy values of single heaps.
     pub fn is_sequence(&self) -> bool {
         let info = self.info();
-        info.bounds().piles() == 1 && info.order() == Order::Heaps && info.metric() == Metric::Grundy
+        info.header().scope.is_none()
+            && info.bounds().piles() == 1
+            && info.order() == Order::Heaps
+            && info.metric() == Metric::Grundy
     }
 
     /// Whether the table answers any number of those heaps too.

@@ -4,13 +4,13 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use heapbase_core::domain::sort_largest_first;
-use heapbase_core::game::{Period, TakeAndBreak};
-use heapbase_core::text::total;
-use heapbase_core::{Game, Value};
+use heapbase_core::game::{Period, Step, TakeAndBreak};
+use heapbase_core::text::{total, widened};
+use heapbase_core::{Game, Position, Value};
 
 use super::moves::Move;
 use crate::error::{Error, ErrorKind};
-use crate::kinds::{value_of_xor, xor_of_heaps};
+use crate::kinds::{Winning, value_of_xor, xor_of_heaps};
 
 /// The values of a game's single heaps.
 pub struct Sums<F> {
@@ -58,6 +58,22 @@ impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
         }
         let moves = cuts.iter().take(most).map(|cut| self.make(position, cut));
         Ok((moves.collect::<Result<_, _>>()?, cuts.len() <= most))
+    }
+
+    /// The same for wide heaps. A heap past the narrow numbers makes the moves of its [stand-in](Period::stand_in), and
+    /// its largest part keeps the difference.
+    pub fn winning_at(&self, game: &dyn Game, position: &Position, most: usize) -> Result<Winning, Error> {
+        let narrow = |&heap: &i64| self.period.map_or(heap as u32, |period| period.stand_in(heap));
+        let stand_ins: Vec<u32> = position.piles().iter().map(narrow).collect();
+        let (moves, all) = self.winning(game, &stand_ins, most)?;
+        let step = |made: &Move| {
+            let mut to = widened(made.to());
+            for ((left, heap), &stand_in) in to.iter_mut().zip(position.piles()).zip(&stand_ins) {
+                *left += heap - i64::from(stand_in);
+            }
+            Step::between(position, Position::new(to))
+        };
+        Ok((moves.iter().map(step).collect(), all && (position.plain().is_some() || !game.splits())))
     }
 
     /// As [`Table::best_move`](super::Table::best_move).

@@ -56,7 +56,7 @@ impl<T: Word> Least<T> {
         let (halved, counted) = match Recurrence::of(encoding.metric) {
             Recurrence::LeastCell { counted } => (None, counted),
             Recurrence::QuickestWin => (Some(T::cut((encoding.play == Play::Misere).into())), false),
-            Recurrence::Mex => unreachable!("the fold of Grundy values is `Mex`"),
+            Recurrence::Mex | Recurrence::GreatestLead => unreachable!("the metric has another fold"),
         };
         let terminal = Affine::new(encoding.terminal(0), encoding.terminal(1) > encoding.terminal(0));
         Self { halved, parent: Affine::new(encoding.win(), counted), terminal }

@@ -37,6 +37,7 @@ impl Kind {
         match Recurrence::of(encoding.metric) {
             Recurrence::LeastCell { .. } | Recurrence::QuickestWin => Self::Least,
             Recurrence::Mex => Self::Mex,
+            Recurrence::GreatestLead => unreachable!("no `Problem` has the lead"),
         }
     }
 }

@@ -76,6 +76,11 @@ impl Resources {
         Workers::new(&*self.host, self.threads)
     }
 
+    /// The memory that work of unknown size may grow to: the request's limit, or else half of what is free.
+    pub fn memory_to_grow_in(&self) -> u64 {
+        self.memory.unwrap_or_else(|| (self.host.free_memory() / 2).max(SMALL_BYTES))
+    }
+
     /// Whether the request's limit, or else the free memory, has room for `bytes`.
     pub fn has_room_for(&self, bytes: u64) -> bool {
         match self.memory {

@@ -25,6 +25,8 @@ pub struct Question<'a> {
 pub enum Report<'a> {
     /// Something that the user should know, though the work goes on.
     Notice(&'a str),
+    /// How some work of unknown length stands, such as "searching: 2,000,000 positions".
+    Status(&'a str),
     Progress {
         solved: u64,
         positions: u64,
@@ -51,7 +53,9 @@ impl<'a> Question<'a> {
     pub(super) fn has_sums(&self, metric: Metric) -> bool {
         let follows_from_grundy = match Recurrence::of(metric) {
             Recurrence::Mex | Recurrence::LeastCell { counted: false } => true,
-            Recurrence::LeastCell { counted: true } | Recurrence::QuickestWin => false,
+            Recurrence::LeastCell { counted: true } | Recurrence::QuickestWin | Recurrence::GreatestLead => {
+                false
+            }
         };
         follows_from_grundy
             && self.play == Play::Normal

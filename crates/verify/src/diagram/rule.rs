@@ -105,8 +105,10 @@ mod tests {
         if path.len() == 5 || level == 7 {
             let rest = std::iter::repeat_n(level, 5 - path.len());
             let row: Vec<u32> = rest.chain(path.iter().rev().copied()).filter(|&pile| pile > 0).collect();
-            let lost =
-                (BuiltIn::WALDO.facts().theorem.unwrap().outcome)(&row, Play::Misere) == Some(Outcome::Loss);
+            let lost = (BuiltIn::WALDO.facts().theorem.unwrap().outcome)(
+                &heapbase_core::text::widened(&row),
+                Play::Misere,
+            ) == Outcome::Loss;
             wrong.0 -= 1;
             if wrong.0 == 0 {
                 wrong.1 = row;

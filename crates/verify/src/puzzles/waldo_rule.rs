@@ -1,5 +1,6 @@
 //! The claims of `docs/waldo-rule.md`.
 
+use heapbase_core::text::widened;
 use heapbase_core::text::{grouped, spaced};
 use heapbase_lookup::{Bounds, BuiltIn, Filter, Game, Outcome, Table};
 
@@ -16,7 +17,9 @@ pub fn check(table: &Table) -> Result<[Claim; 2], heapbase_lookup::Error> {
     for entry in table {
         let (row, value) = entry?;
         losses += u64::from(value.outcome() == Outcome::Loss);
-        if theorem.and_then(|theorem| (theorem.outcome)(&row, table.info().play())) != Some(value.outcome()) {
+        if theorem.map(|theorem| (theorem.outcome)(&widened(&row), table.info().play()))
+            != Some(value.outcome())
+        {
             faults.push(format!("{} is a {}", spaced(&row), value.outcome()));
         }
     }

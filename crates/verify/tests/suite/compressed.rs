@@ -185,7 +185,10 @@ fn counts_past_64_bits() {
     let found: Vec<_> = table.select(losses().total(1234).piles(38)).take(50).map(Result::unwrap).collect();
     assert_eq!(found.len(), 50);
     for (row, _) in found {
-        assert_eq!((row.len(), row.iter().sum(), rule(&row, Play::Misere)), (38, 1234, Some(Outcome::Loss)));
+        assert_eq!(
+            (row.len(), row.iter().sum(), rule(&heapbase_core::text::widened(&row), Play::Misere)),
+            (38, 1234, Outcome::Loss)
+        );
     }
     assert_eq!(
         listed(&table, &losses().total(1590)).len() as u64,

@@ -154,7 +154,7 @@ impl Args {
         let held = |table: &&&Table| {
             let (info, bounds) = (table.info(), table.info().bounds());
             let reach =
-                info.extent(selection).unwrap_or(Bounds::new(self.piles.unwrap_or(u32::MAX), u32::MAX));
+                info.box_around(selection).unwrap_or(Bounds::new(self.piles.unwrap_or(u32::MAX), u32::MAX));
             let part = Bounds::new(reach.piles().min(bounds.piles()), reach.height().min(bounds.height()));
             (
                 self.piles.is_none_or(|piles| piles <= bounds.piles()),
@@ -168,7 +168,7 @@ impl Args {
         let table = tables.iter().rev().max_by_key(held).unwrap_or(&tables[0]);
         let info = table.info();
         let kind = if info.domain().is_box() { "box" } else { "domain" };
-        match (self.total, info.extent(selection)) {
+        match (self.total, info.box_around(selection)) {
             (Some(total), Some(extent)) => {
                 let command =
                     info.domain_for(selection).and_then(|domain| source.command_for(table, &domain));

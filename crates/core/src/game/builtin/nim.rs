@@ -13,7 +13,7 @@ const RULES: &str = "Take any number from one heap.";
 /// misère play the reverse holds where no heap exceeds 1.
 const BOUTON: Theorem = Theorem {
     name: "Bouton's rule",
-    outcome: |heaps, play| Some(if grundy(heaps, play) == 0 { Outcome::Loss } else { Outcome::Win }),
+    outcome: |heaps, play| if grundy(heaps, play) == 0 { Outcome::Loss } else { Outcome::Win },
     grundy: Some(grundy),
     candidates: |heaps, sink| {
         let (sum, mut child) = (grundy(heaps, Play::Normal), heaps.to_vec());
@@ -27,7 +27,7 @@ const BOUTON: Theorem = Theorem {
     },
 };
 
-fn grundy(heaps: &[u32], play: Play) -> u32 {
+fn grundy(heaps: &[i64], play: Play) -> i64 {
     let reversed = play == Play::Misere && heaps.iter().all(|&heap| heap <= 1);
     heaps.iter().fold(reversed.into(), |sum, heap| sum ^ heap)
 }

@@ -11,7 +11,7 @@ const RULES: &str = "The piles stand in a row that never rises. Take the same nu
 
 const COMPLETE_RULE: Theorem = Theorem {
     name: "the complete rule for Waldo Nim",
-    outcome: |row, play| Some(rule::outcome(row, play)),
+    outcome: rule::outcome,
     grundy: None,
     // A loss that is not empty ends in q piles of q. So a move to one empties the last run, or leaves
     // its piles as large as they are many.
@@ -20,9 +20,7 @@ const COMPLETE_RULE: Theorem = Theorem {
         let (run, mut child) = (row.iter().filter(|&&pile| pile == last).count(), row.to_vec());
         for piles in 1..=row.len() {
             let first = row.len() - piles;
-            for take in
-                [last, last.saturating_sub(piles.min(run) as u32)].into_iter().filter(|&take| take > 0)
-            {
+            for take in [last, last - piles.min(run) as i64].into_iter().filter(|&take| take > 0) {
                 child[first..].iter_mut().zip(&row[first..]).for_each(|(now, was)| *now = was - take);
                 sink(&child);
             }

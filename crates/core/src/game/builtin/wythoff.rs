@@ -18,7 +18,7 @@ const GOLDEN: Theorem = Theorem {
         let (a, b) = pair(heaps);
         let small = play == Play::Misere && a <= 2;
         let lost = if small { [(1, 0), (2, 2)].contains(&(a, b)) } else { b == golden(a - b) };
-        Some(if lost { Outcome::Loss } else { Outcome::Win })
+        if lost { Outcome::Loss } else { Outcome::Win }
     },
     grundy: None,
     candidates: |heaps, sink| {
@@ -27,20 +27,23 @@ const GOLDEN: Theorem = Theorem {
         let partners = |heap| [golden(heap) + 1, golden(heap) - heap, 0, 1, 2].into_iter();
         let first = partners(b).filter(|&left| left < a).map(|left| [left, b]);
         let second = partners(a).filter(|&left| left < b).map(|left| [a, left]);
-        let takes = [golden(a.abs_diff(b)), 0, 2].into_iter().map(|left| a.min(b).saturating_sub(left));
+        let takes = [golden((a - b).abs()), 0, 2].into_iter().map(|left| a.min(b) - left);
         let both = takes.filter(|&take| take > 0).map(|take| [a - take, b - take]);
-        first.chain(second).chain(both).for_each(|child| sink(&child.map(|heap| heap as u32)[..heaps.len()]));
+        first.chain(second).chain(both).for_each(|child| sink(&child.map(|heap| heap as i64)[..heaps.len()]));
     },
 };
 
-fn pair(heaps: &[u32]) -> (u64, u64) {
+fn pair(heaps: &[i64]) -> (i128, i128) {
     let heap = |i: usize| heaps.get(i).copied().unwrap_or(0).into();
     (heap(0), heap(1))
 }
 
-/// `n` times the golden ratio, rounded down, exactly.
-fn golden(n: u64) -> u64 {
-    (n + (5 * u128::from(n).pow(2)).isqrt() as u64) / 2
+/// `n` times the golden ratio, rounded down, exactly. That is (3n + x) / 2, where x is the greatest number with
+/// (2n + x)^2 <= 5n^2. The test is expanded, since 5n^2 may not fit 128 bits.
+fn golden(n: i128) -> i128 {
+    let fits = |x: i128| x <= n / 4 && x * (x + 4 * n) <= n * n;
+    let x = (0..62).rev().fold(0, |x, bit| if fits(x | 1 << bit) { x | 1 << bit } else { x });
+    (3 * n + x) / 2
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

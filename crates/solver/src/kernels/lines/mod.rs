@@ -19,16 +19,15 @@
 mod lattice;
 mod stairs;
 
-use heapbase_core::game::Form;
-use heapbase_core::{Game, Rules};
+use heapbase_core::Game;
+use heapbase_core::game::{Form, rules_of};
 
 use self::stairs::Shape;
 use super::kernel::Offers;
 use crate::problem::Problem;
 
 pub fn offer<'a>(problem: &Problem, game: &'a dyn Game, offers: &mut Offers<'a>) {
-    let rules = game.rule_text().and_then(|text| Rules::stored(game.name(), &text).ok());
-    if let Some(rules) = rules.filter(|rules| !rules.splits()) {
+    if let Some(rules) = rules_of(game).filter(|rules| !rules.splits()) {
         if rules.take_any_from_one_heap() {
             offers.extend(stairs::offer(problem, Shape::OneHeap));
         }

@@ -17,11 +17,12 @@ pub struct Run {
 }
 
 /// The outcome of a row, which may end in zeros.
-pub fn outcome(row: &[u32], play: Play) -> Outcome {
+pub fn outcome(row: &[i64], play: Play) -> Outcome {
     let (mut reader, mut before) = (RowReader::new(play), 0);
-    for equal in row.chunk_by(u32::eq).rev().filter(|equal| equal[0] > 0) {
-        if let Some(outcome) = reader.read(Run { gap: equal[0].abs_diff(before), piles: equal.len() as u32 })
-        {
+    for equal in row.chunk_by(i64::eq).rev().filter(|equal| equal[0] > 0) {
+        // The reader treats all large gaps alike.
+        let gap = equal[0].abs_diff(before).try_into().unwrap_or(u32::MAX);
+        if let Some(outcome) = reader.read(Run { gap, piles: equal.len() as u32 }) {
             return outcome;
         }
         before = equal[0];

@@ -1,0 +1,1 @@
+//! A request for a proof, and its table.

@@ -1,0 +1,1 @@
+//! A request for a misère quotient, and its table.

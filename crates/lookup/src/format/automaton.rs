@@ -1,0 +1,1 @@
+//! The payload of a proved automaton.

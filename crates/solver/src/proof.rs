@@ -1,0 +1,1 @@
+//! Proofs for piles of every size, as tables in memory.
