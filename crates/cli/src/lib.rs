@@ -7,6 +7,8 @@ mod commands;
 mod input;
 mod output;
 mod plane;
+#[allow(dead_code)]
+mod position;
 mod progress;
 mod source;
 
