@@ -3,6 +3,7 @@
 mod domains;
 mod games;
 mod index;
+mod query;
 mod rules;
 mod text;
 mod waldo_rule;

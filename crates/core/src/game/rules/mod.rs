@@ -27,6 +27,8 @@ mod printing;
 
 mod reading;
 
+pub mod query;
+
 mod interpreter;
 
 mod guards;

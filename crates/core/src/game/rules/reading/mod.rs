@@ -19,6 +19,7 @@ mod line;
 mod names;
 mod notation;
 mod print;
+pub mod query;
 mod quotients;
 mod ranges;
 mod sets;
