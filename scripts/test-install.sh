@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs heapbase as users do, from the last commit's git URL and from the packaged crates, and
-# runs `verify` with each in an empty folder. Every package must have both licences.
+# runs `verify` with each in an empty folder. Every package must have the README and both licences.
 #
 #     scripts/test-install.sh [ROOT]      leaves the command from git in ROOT/bin
 set -euo pipefail
@@ -12,13 +12,13 @@ trap 'rm -rf "$work"' EXIT
 export CARGO_TARGET_DIR=$work/target
 unset HEAPBASE_DIR
 
-crates=(core lookup solver engine verify stats server)
+mapfile -t crates < <(sed -n 's/^heapbase-\([a-z]*\) = { path.*/\1/p' Cargo.toml)
 cargo package --quiet --no-verify --allow-dirty --package=heapbase{,-c} "${crates[@]/#/--package=heapbase-}"
 cd "$work"
 patches=()
 for archive in target/package/*.crate; do tar -xzf "$archive"; done
 for package in heapbase-*/; do
-    for licence in LICENSE-{APACHE,MIT}; do cmp "$repository/$licence" "$package$licence"; done
+    for file in README.md LICENSE-{APACHE,MIT}; do cmp "$repository/$file" "$package$file"; done
 done
 for crate in "${crates[@]}"; do
     patches+=(--config "patch.crates-io.heapbase-$crate.path='$(echo "$work/heapbase-$crate"-[0-9]*)'")

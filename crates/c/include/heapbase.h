@@ -1,8 +1,14 @@
-/* heapbase: exact values and best moves of heap games, from tables made by `heapbase generate`.
+/* heapbase: exact values and best moves of heap games, from tables made by `heapbase generate`,
+ * `heapbase prove` and `heapbase quotient`.
+ *
+ * Two sets of calls. The narrow calls take piles below 2^32, and tell a win from a loss. The wide
+ * calls, whose names end in _at, also have piles up to 2^63 - 1, state, a side to move, draws and
+ * scores. Both sets work on every kind of table. Where an answer does not fit a narrow call's
+ * structures, that call gives HEAPBASE_NEEDS_WIDE.
  *
  * Positions. A position is `count` pile sizes; `piles` may be NULL if `count` is 0. Heaps come in
- * any order, with or without zeros. A row must not rise, and may end in zeros. A line or a ring has
- * all its places in order, the empty ones too.
+ * any order, with or without zeros. A row of Waldo Nim or Chomp must not rise, and may end in zeros.
+ * A line, a ring or a fixed number of heaps has all its places, the empty ones too.
  *
  * Errors. A call that can fail returns a status, and ends with `message` and `message_size`: your
  * buffer for a description in UTF-8, or NULL and 0. It names the file and, where generating a table
@@ -13,7 +19,8 @@
  * Threads. There is no global state. Any number of threads may use one source at once, each with
  * its own outputs. Only heapbase_close must not overlap another call on the same source.
  *
- * Memory. All buffers are yours, and none is remembered after a call.
+ * Memory. All buffers are yours, and none is remembered after a call. Text that a call points to
+ * belongs to the source, and lasts until heapbase_close.
  *
  * Files. An open table's file may be deleted or generated again, and the source keeps answering. If
  * another program writes over the file, calls give HEAPBASE_CHANGED: a probe and its moves notice another
@@ -55,26 +62,38 @@ enum {
     HEAPBASE_WRONG_GAME = 15,      /* The rule file has been edited since the table was made. */
     HEAPBASE_TOO_MANY_MOVES = 16,  /* Over 2,000,000 moves, or 32,000,000 piles in them. */
     HEAPBASE_CHANGED = 17,         /* The open file has been cut or written over. Open it again. */
-    HEAPBASE_AMBIGUOUS_GAME = 18   /* More than one game in the folder has that name. */
+    HEAPBASE_AMBIGUOUS_GAME = 18,  /* More than one game in the folder has that name. */
+    HEAPBASE_NEEDS_WIDE = 19,      /* The answer has a draw, a lead, state, sides or a huge pile. */
+    HEAPBASE_UNBOUNDED = 20,       /* The table is a theorem, whose positions have no end. */
+    HEAPBASE_TOO_LARGE = 21        /* The answer needs more memory than there is. */
 };
 
 enum {
     HEAPBASE_LOSS = 0,
-    HEAPBASE_WIN = 1
+    HEAPBASE_WIN = 1,
+    HEAPBASE_DRAW = 2 /* Play never ends, or the scores are level. Only the wide calls give it. */
 };
 
 enum {
     HEAPBASE_PLAY_DEFAULT = 0, /* The game's own. */
     HEAPBASE_PLAY_MISERE = 1,  /* Whoever moves last loses. */
-    HEAPBASE_PLAY_NORMAL = 2   /* Whoever moves last wins. */
+    HEAPBASE_PLAY_NORMAL = 2,  /* Whoever moves last wins. */
+    HEAPBASE_PLAY_SCORE = 3    /* Whoever scores more points wins. */
 };
 
 enum {
     HEAPBASE_METRIC_ANY = 0,        /* Margin is preferred, then remoteness, then Grundy values. */
     HEAPBASE_METRIC_MARGIN = 1,     /* The counters that the winner picks up from here on. */
-    HEAPBASE_METRIC_OUTCOME = 2,    /* Win or loss alone. */
+    HEAPBASE_METRIC_OUTCOME = 2,    /* The outcome alone. */
     HEAPBASE_METRIC_REMOTENESS = 3, /* Moves to the end, the winner hurrying, the loser delaying. */
-    HEAPBASE_METRIC_GRUNDY = 4      /* The Grundy value. Misere Grundy values do not add by xor. */
+    HEAPBASE_METRIC_GRUNDY = 4,     /* The Grundy value. Misere Grundy values do not add by xor. */
+    HEAPBASE_METRIC_LEAD = 5        /* The player's points from here on, less the opponent's. */
+};
+
+enum {
+    HEAPBASE_TURN_DEFAULT = 0, /* Left, if the game has sides. */
+    HEAPBASE_TURN_LEFT = 1,
+    HEAPBASE_TURN_RIGHT = 2
 };
 
 /* One table, or the tables of one game in a folder. */
@@ -111,6 +130,72 @@ typedef struct heapbase_move_list {
     size_t pile_count;
 } heapbase_move_list;
 
+/* One number of a game's state, with the name that it has in the rule file. */
+typedef struct heapbase_state {
+    const char *name;
+    int64_t value;
+} heapbase_state;
+
+/* A position for the wide calls. An array of count 0 may be NULL. State that you leave out has its
+ * value at the opening. */
+typedef struct heapbase_position {
+    const int64_t *piles;
+    size_t pile_count;
+    const heapbase_state *state;
+    size_t state_count;
+    int32_t turn; /* HEAPBASE_TURN_DEFAULT in a game without sides. */
+} heapbase_position;
+
+typedef struct heapbase_wide_value {
+    int32_t outcome; /* HEAPBASE_WIN, HEAPBASE_LOSS or HEAPBASE_DRAW, for the player to move. */
+    int32_t metric;  /* What `amount` is. A draw has no remoteness, and says HEAPBASE_METRIC_OUTCOME. */
+    int64_t amount;  /* The margin, remoteness, Grundy value or lead; 0 with the outcome alone. */
+} heapbase_wide_value;
+
+typedef struct heapbase_wide_move {
+    /* By how much the move lowers the total, or raises it; UINT64_MAX for that much or more. At least
+     * one of the two is 0. */
+    uint64_t take;
+    uint64_t add;
+    /* The points that the move scores; 0 unless play is for a score. */
+    int64_t score;
+    /* As in heapbase_move. A lead counts this move's points. */
+    heapbase_wide_value value;
+    /* The position left, with all its state, ready for the next call. The piles stand as in
+     * heapbase_move. The arrays lie in the list's buffers. */
+    heapbase_position to;
+} heapbase_wide_move;
+
+/* Your buffers for some wide moves. You set the first six fields; a buffer of capacity 0 may be NULL.
+ * A call sets the last four, both on HEAPBASE_OK and on HEAPBASE_BUFFER_TOO_SMALL. The position asked
+ * about may lie in these buffers. */
+typedef struct heapbase_wide_list {
+    heapbase_wide_move *moves;
+    size_t move_capacity;
+    int64_t *piles;
+    size_t pile_capacity;
+    heapbase_state *state;
+    size_t state_capacity;
+    size_t move_count;
+    size_t pile_count;
+    size_t state_count;
+    int32_t incomplete; /* 1 if heapbase_winning_at may have left winning moves out, and else 0. */
+} heapbase_wide_list;
+
+/* What a table is of. */
+typedef struct heapbase_info {
+    const char *game;   /* Such as "subtract:1,3,4". */
+    const char *extent; /* Which positions the table has, in words, such as "3x30". */
+    int32_t play;
+    int32_t metric;
+    int32_t has_sides;  /* 1 if the two players have different moves, and else 0. */
+    int32_t unbounded;  /* 1 if the table is a theorem, whose positions have no end, and else 0. */
+    size_t state_count; /* How many numbers a position's state has. */
+    int64_t piles;      /* The most piles in a stored position; -1 if the table states no bound. */
+    int64_t height;     /* The largest pile in a stored position; -1 if the table states no bound. */
+    uint64_t positions; /* As from heapbase_positions. */
+} heapbase_info;
+
 /* The library's version, such as "0.1.0". The text is static. */
 const char *heapbase_version(void);
 
@@ -138,7 +223,8 @@ void heapbase_close(heapbase_source *source);
 heapbase_status heapbase_changed(const heapbase_source *source, int32_t *changed, char *message,
                                  size_t message_size);
 
-/* The value of a position. On success it takes no lock, makes no system call and allocates nothing. */
+/* The value of a position. On success it takes no lock and makes no system call, and in a table of a
+ * whole domain it allocates nothing. */
 heapbase_status heapbase_probe(const heapbase_source *source, const uint32_t *piles, size_t count,
                                heapbase_value *value, char *message, size_t message_size);
 
@@ -161,9 +247,38 @@ heapbase_status heapbase_positions(const heapbase_source *source, const uint32_t
 
 /* The same count, however large, as decimal digits and a NUL. `*size` is the size of `digits`, which
  * may be NULL if that is 0. Both on HEAPBASE_OK and on HEAPBASE_BUFFER_TOO_SMALL, `*size` is set to
- * the bytes that the count takes. */
+ * the bytes that the count takes. A theorem has no count, and gives HEAPBASE_UNBOUNDED. */
 heapbase_status heapbase_exact_positions(const heapbase_source *source, const uint32_t *piles, size_t count,
                                          char *digits, size_t *size, char *message, size_t message_size);
+
+/* Describes a table. In a folder, it is the table that answers for the position. A source that is one
+ * table ignores the position, which may then be NULL. */
+heapbase_status heapbase_info_at(const heapbase_source *source, const heapbase_position *position,
+                                 heapbase_info *info, char *message, size_t message_size);
+
+/* The value of a position. */
+heapbase_status heapbase_probe_at(const heapbase_source *source, const heapbase_position *position,
+                                  heapbase_wide_value *value, char *message, size_t message_size);
+
+/* Every move, best first: wins, then draws, then losses. Gives HEAPBASE_OUTSIDE_TABLE if a search found
+ * the position's value without the value of every move. */
+heapbase_status heapbase_moves_at(const heapbase_source *source, const heapbase_position *position,
+                                  heapbase_wide_list *list, char *message, size_t message_size);
+
+/* The winning moves, best first. Where the position has too many moves to list, they are at most 1,000,
+ * and a theorem finds them without trying each move. */
+heapbase_status heapbase_winning_at(const heapbase_source *source, const heapbase_position *position,
+                                    heapbase_wide_list *list, char *message, size_t message_size);
+
+/* A best move; none if the game is over. Where the moves are too many to try and all of them lose, it
+ * is any move. */
+heapbase_status heapbase_best_move_at(const heapbase_source *source, const heapbase_position *position,
+                                      heapbase_wide_list *list, char *message, size_t message_size);
+
+/* The game to its end, each player in turn making the best move. The line of a game that never ends
+ * stops at the first position that comes twice. */
+heapbase_status heapbase_best_line_at(const heapbase_source *source, const heapbase_position *position,
+                                      heapbase_wide_list *list, char *message, size_t message_size);
 
 #ifdef __cplusplus
 }

@@ -8,9 +8,11 @@ pub const NULL_POINTER: i32 = 1;
 pub const INVALID_REQUEST: i32 = 2;
 pub const BUFFER_TOO_SMALL: i32 = 3;
 pub const INTERNAL: i32 = 4;
+pub const NEEDS_WIDE: i32 = 19;
+pub const UNBOUNDED: i32 = 20;
 
-/// The name of each status, at its number. Those from `io` on are the lookup crate's codes.
-const NAMES: [&CStr; 19] = [
+/// The name of each status, at its number. Those that have no constant above are the lookup crate's codes.
+const NAMES: [&CStr; 22] = [
     c"ok",
     c"null_pointer",
     c"invalid_request",
@@ -30,6 +32,9 @@ const NAMES: [&CStr; 19] = [
     c"too_many_moves",
     c"changed",
     c"ambiguous_game",
+    c"needs_wide",
+    c"unbounded",
+    c"too_large",
 ];
 
 pub fn name(status: i32) -> &'static CStr {
