@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the wheel, tests it in a fresh virtual environment, and lints all the repository's Python.
+# Builds the source distribution, installs from it in a fresh virtual environment, tests the result,
+# and lints all the repository's Python.
 # Needs Rust, and python3 (or $PYTHON) with its venv module. Arguments go to pytest.
 set -euo pipefail
 shopt -s globstar nullglob
@@ -21,9 +22,14 @@ cargo clippy "${crate[@]}" --locked -- -D warnings
 ruff check
 ruff format --check
 
-echo "== the wheel"
-maturin build --locked --out "$work/wheels"
-pip install --quiet "$work"/wheels/heapbase-*-abi3-*.whl
+echo "== the source distribution, and the wheel that pip builds from it"
+maturin sdist --out "$work"
+# At a fixed path, so that each run's build replaces the last one's. With new times, so that Cargo sees edits.
+sources=$CARGO_TARGET_DIR/sdist
+rm -rf "$sources" && mkdir -p "$sources"
+tar -xzmf "$work"/heapbase-*.tar.gz --strip-components 1 -C "$sources"
+MATURIN_PEP517_ARGS="--profile dev --locked" pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$work" "$sources"
+pip install --quiet "$work"/heapbase-*-abi3-*.whl
 
 echo "== mypy, and the stubs against the module"
 mypy crates/python/python benches/**/*.py scripts/**/*.py
