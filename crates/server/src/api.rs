@@ -5,24 +5,28 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::{Method, Uri};
-use axum::response::{IntoResponse, Response};
+use axum::http::header::{ACCEPT, CONTENT_SECURITY_POLICY};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
-use heapbase_lookup::Folder;
 use heapbase_lookup::internal::Summary;
+use heapbase_lookup::{Folder, Position, Table};
+use heapbase_view::Fields;
 use serde::Serialize;
 use tower_http::timeout::RequestBodyDeadlineLayer;
 
 use crate::failure::{Paths, Refusal};
 use crate::limits::BODY_BYTES;
-use crate::reply::{Json, json};
-use crate::request::{Batch, Question};
+use crate::reply::{Json, exact, json};
+use crate::request::{Batch, Explored, Question, Subject};
 use crate::served::{Served, Source};
 use crate::transfer::Transfers;
 use crate::work::{self, Turns};
-use crate::{about, answers, assets};
+use crate::{answers, assets, explorer};
 
 type Reply = Result<Response, Refusal>;
+/// One of the explorer's questions, and how long it may take.
+type Explore = fn(&Source, &Fields, Duration) -> Result<Json, Refusal>;
 
 struct Api {
     served: Served,
@@ -54,24 +58,22 @@ pub fn router(folder: Folder, paths: Paths, patience: Duration) -> Router {
         .route("/v1/tables", get(tables))
         .route("/v1/openapi.json", get(async || Json(include_str!("openapi.json"))))
         .route("/explorer/games.json", get(games))
-        .route("/explorer/value.json", get(value))
-        .route("/explorer/longest.json", get(longest))
+        .route("/explorer/position.json", get(position))
+        .merge(heavy_questions())
         .merge(assets::router())
-        .fallback(async || Refusal::new("not_found", "there is no such route: see /v1/openapi.json"))
+        .fallback(not_found)
         .method_not_allowed_fallback(async |method: Method, uri: Uri| {
             Refusal::new("method_not_allowed", format!("{} does not take {method}", uri.path()))
         })
         .with_state(Arc::new(api))
 }
 
-async fn probe(State(api): State<Arc<Api>>, question: Question) -> Reply {
-    let light = api.ask(&question, |source, piles| {
-        work::is_light(source.table_for(piles)?, piles).then(|| answers::probe(source, piles)).transpose()
-    })?;
-    match light {
-        Some(reply) => Ok(reply.into_response()),
-        None => api.heavily(move |api| api.ask(&question, answers::probe)).await,
-    }
+async fn probe(State(api): State<Arc<Api>>, Question { subject, position }: Question) -> Reply {
+    let patience = api.patience;
+    api.by_weight(subject, position, move |source, table, position| {
+        answers::probe(source, table, position, patience)
+    })
+    .await
 }
 
 async fn batch(State(api): State<Arc<Api>>, request: Request) -> Reply {
@@ -83,8 +85,8 @@ async fn batch(State(api): State<Arc<Api>>, request: Request) -> Reply {
     .await
 }
 
-async fn line(State(api): State<Arc<Api>>, question: Question) -> Reply {
-    api.heavily(move |api| api.ask(&question, |source, piles| answers::line(source, piles, api.patience)))
+async fn line(State(api): State<Arc<Api>>, Question { subject, position }: Question) -> Reply {
+    api.heavily(move |api| api.served.with(&subject, |source| answers::line(source, &position, api.patience)))
         .await
 }
 
@@ -94,28 +96,75 @@ async fn tables(State(api): State<Arc<Api>>) -> Result<Json, Refusal> {
     Ok(json(&Tables { tables: tables.collect() }))
 }
 
+/// A person who mistypes an address gets a page, and a program gets JSON.
+async fn not_found(uri: Uri, headers: HeaderMap) -> Response {
+    let accepted = headers.get(ACCEPT).and_then(|accepted| accepted.to_str().ok()).unwrap_or_default();
+    if accepted.contains("text/html") && !uri.path().starts_with("/v1/") {
+        let policy = [(CONTENT_SECURITY_POLICY, "default-src 'self'")];
+        return (StatusCode::NOT_FOUND, policy, Html(include_str!("not_found.html"))).into_response();
+    }
+    Refusal::new("not_found", "there is no such route: see /v1/openapi.json").into_response()
+}
+
 // The next three serve the explorer alone, and may change with it.
 
 async fn games(State(api): State<Arc<Api>>) -> Result<Json, Refusal> {
-    Ok(json(&about::games(&*api.served.all()?)))
+    let snapshot = api.served.all()?;
+    let list = || exact(&explorer::Games::new(&snapshot)).0;
+    Ok(Json(tokio::task::block_in_place(|| snapshot.games.get_or_init(list).clone())))
 }
 
-async fn value(State(api): State<Arc<Api>>, question: Question) -> Result<Json, Refusal> {
-    api.ask(&question, |source, piles| Ok(json(&answers::value(source, piles)?)))
+async fn position(State(api): State<Arc<Api>>, Explored(fields): Explored) -> Reply {
+    let patience = api.patience;
+    api.by_weight(Subject::of(&fields)?, fields.position()?, move |source, table, position| {
+        explorer::position(source, table, position, patience)
+    })
+    .await
 }
 
-async fn longest(State(api): State<Arc<Api>>, question: Question) -> Reply {
-    api.heavily(move |api| api.ask(&question, |source, piles| answers::longest(source, piles, api.patience)))
-        .await
+fn heavy_questions() -> Router<Arc<Api>> {
+    let questions: [(&str, Explore); 5] = [
+        ("about", |source, _, _| explorer::about(source)),
+        ("opening", |source, fields, _| {
+            explorer::opening(source, fields.text("table"), fields.number("seed")?)
+        }),
+        ("move", |source, fields, patience| {
+            explorer::typed_move(source, &fields.position()?, &fields.needed("to")?.parse()?, patience)
+        }),
+        ("longest", |source, fields, patience| explorer::longest(source, &fields.position()?, patience)),
+        ("map", |source, fields, patience| {
+            explorer::map(source, &fields.position()?, fields.axes()?, patience)
+        }),
+    ];
+    questions.into_iter().fold(Router::new(), |router, (name, answer)| {
+        let handler = async move |State(api): State<Arc<Api>>, Explored(fields): Explored| {
+            let subject = Subject::of(&fields)?;
+            api.heavily(move |api| api.served.with(&subject, |source| answer(source, &fields, api.patience)))
+                .await
+        };
+        router.route(&format!("/explorer/{name}.json"), get(handler))
+    })
 }
 
 impl Api {
-    fn ask<T>(
-        &self,
-        question: &Question,
-        answer: impl Fn(&Source, &[u32]) -> Result<T, Refusal>,
-    ) -> Result<T, Refusal> {
-        self.served.with(&question.subject, |source| answer(source, &question.piles))
+    /// Answers at once if the position's moves are few, and otherwise as a heavy request.
+    async fn by_weight(
+        self: &Arc<Self>,
+        subject: Subject,
+        position: Position,
+        answer: impl Fn(&Source, &Table, &Position) -> Result<Json, Refusal> + Send + 'static,
+    ) -> Reply {
+        let light = self.served.with(&subject, |source| {
+            let table = source.table_for(&position)?;
+            work::is_light(table, &position).then(|| answer(source, table, &position)).transpose()
+        })?;
+        if let Some(reply) = light {
+            return Ok(reply.into_response());
+        }
+        self.heavily(move |api| {
+            api.served.with(&subject, |source| answer(source, source.table_for(&position)?, &position))
+        })
+        .await
     }
 
     /// The request's turn ends when its reply fits the budget, and not when the client has read the reply.

@@ -20,11 +20,11 @@ pub enum Paths {
 
 impl Refusal {
     pub fn new(code: &'static str, error: impl ToString) -> Self {
-        Self(Failure { error: error.to_string(), code, generate: None })
+        Self(heapbase_view::failure(code, error))
     }
 
     pub fn bad_request(error: impl ToString) -> Self {
-        Self::new("bad_request", error)
+        Self(heapbase_view::bad_request(error))
     }
 
     pub fn busy() -> Self {
@@ -56,15 +56,23 @@ impl Refusal {
     fn status(&self) -> StatusCode {
         match self.0.code {
             "bad_request" | "bad_position" | "rising_row" | "line_too_long" => StatusCode::BAD_REQUEST,
-            "not_found" | "unknown_game" | "no_table" | "outside_table" => StatusCode::NOT_FOUND,
+            "not_found" | "unknown_game" | "no_table" | "outside_table" | "no_opening" => {
+                StatusCode::NOT_FOUND
+            }
             "method_not_allowed" => StatusCode::METHOD_NOT_ALLOWED,
             "timeout" => StatusCode::REQUEST_TIMEOUT,
             "ambiguous_game" | "wrong_game" => StatusCode::CONFLICT,
             "too_large" => StatusCode::PAYLOAD_TOO_LARGE,
-            "rules_unknown" | "too_many_moves" => StatusCode::UNPROCESSABLE_ENTITY,
+            "rules_unknown" | "too_many_moves" | "bad_rules" => StatusCode::UNPROCESSABLE_ENTITY,
             "busy" | "changed" => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         }
+    }
+}
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        Self(failure)
     }
 }
 

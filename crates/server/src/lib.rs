@@ -4,14 +4,13 @@
 //! are for the command alone, and outside the compatibility promise. To look values up from Rust,
 //! use `heapbase-lookup`.
 
-mod about;
 mod answers;
 mod api;
 mod assets;
 mod budget;
+mod explorer;
 mod failure;
 mod limits;
-mod longest;
 mod origin;
 mod reply;
 mod request;

@@ -13,6 +13,8 @@ pub const GAME_BYTES: usize = 64 + 1 + 1024;
 /// The most moves in a line of best play, and the most piles in all of them together.
 pub const LINE_MOVES: usize = 100_000;
 pub const LINE_PILES: usize = 4_000_000;
+/// The most moves that are listed for a position that no dense table answers. Past that, just the winning moves are.
+pub const WIDE_MOVES: usize = 100_000;
 /// The search for the longest game: the moves that it tries, its words of memory, and how deep it goes.
 pub const SEARCH_MOVES: usize = 6_000_000;
 pub const SEARCH_WORDS: usize = 8_000_000;

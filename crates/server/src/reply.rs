@@ -17,6 +17,11 @@ pub fn json(value: &impl Serialize) -> Json {
     Json(bytes)
 }
 
+/// For the explorer, whose JavaScript would round a large number.
+pub fn exact(value: &impl Serialize) -> Json {
+    Json(heapbase_view::exact_json(value))
+}
+
 impl<B: Into<Body>> IntoResponse for Json<B> {
     fn into_response(self) -> Response {
         ([(CONTENT_TYPE, HeaderValue::from_static("application/json"))], self.0.into()).into_response()

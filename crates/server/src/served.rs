@@ -1,12 +1,18 @@
 //! The tables served: the folder as it is now, and the game that a request means in it.
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use heapbase_core::domain::mix;
-use heapbase_lookup::{Error, ErrorKind, Folder, Metric, Query, Table};
+use heapbase_core::text::parse_named_numbers;
+use heapbase_lookup::{BuiltIn, Error, ErrorKind, Folder, Metric, Play, Position, Query, Table, Value};
 
+use crate::explorer::table_key;
 use crate::failure::{Paths, Refusal};
 use crate::request::Subject;
+use crate::work::narrow;
+
+const PLAYS: [Play; 3] = [Play::Normal, Play::Misere, Play::Score];
 
 /// The table folder, which is read again when it has changed.
 pub struct Served {
@@ -21,11 +27,17 @@ pub struct Snapshot {
     /// The [`game_id`] of each of the folder's tables.
     ids: Vec<Option<String>>,
     paths: Paths,
+    /// The explorer's list of the games, once it has been asked for.
+    pub games: OnceLock<Vec<u8>>,
 }
 
 /// The tables that may answer a request.
 pub struct Source<'a> {
     snapshot: &'a Snapshot,
+    subject: &'a Subject,
+    /// The game's tables, of its default play and any metric.
+    game: Query,
+    /// The same, of the play and the metric that the request names.
     query: Query,
     /// The table of a program's game, where a `game_id` has chosen it.
     only: Option<&'a Table>,
@@ -72,7 +84,7 @@ impl Served {
 
 impl Snapshot {
     fn new(folder: Folder, paths: Paths) -> Arc<Self> {
-        Arc::new(Self { ids: folder.tables().map(game_id).collect(), folder, paths })
+        Arc::new(Self { ids: folder.tables().map(game_id).collect(), folder, paths, games: OnceLock::new() })
     }
 
     /// Each table, with its `game_id` if it has one.
@@ -92,24 +104,31 @@ impl Snapshot {
         }
     }
 
-    fn source(&self, subject: &Subject) -> Result<Source<'_>, Refusal> {
+    fn source<'a>(&'a self, subject: &'a Subject) -> Result<Source<'a>, Refusal> {
+        let source = |game: Query, only| Source {
+            snapshot: self,
+            subject,
+            query: subject.narrow(game.clone()),
+            game,
+            only,
+        };
         let Some(wanted) = &subject.game_id else {
-            return Ok(Source {
-                snapshot: self,
-                query: subject.narrow(Query::new(&subject.game)),
-                only: None,
-            });
+            return Ok(source(Query::new(&self.label(subject)?), None));
         };
         let is_wanted = |(table, id): &(&Table, Option<&str>)| {
+            let game = &table.info().header().game;
             id.is_some_and(|id| id.eq_ignore_ascii_case(wanted.trim()))
-                && table.info().game().eq_ignore_ascii_case(subject.game.trim())
+                && [&game.name, table.info().game()]
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(subject.game.trim()))
+                && has_parameters(table, &subject.set)
         };
         let (table, _) = self.tables().find(is_wanted).ok_or_else(|| {
             let error = "no table here has that game and game_id; /v1/tables lists those that are served";
             Refusal::new(ErrorKind::UnknownGame.code(), error)
         })?;
         if let Some(query) = table.game().ok().and_then(Query::of) {
-            return Ok(Source { snapshot: self, query: subject.narrow(query), only: None });
+            return Ok(source(query, None));
         }
         let (play, metric) = (table.info().play(), table.info().metric());
         if subject.play.unwrap_or(play) != play || subject.metric.unwrap_or(metric) != metric {
@@ -117,8 +136,47 @@ impl Snapshot {
                 format!("that game_id is of a single table, which has {play} play and the metric {metric}");
             return Err(Refusal::new(ErrorKind::NoTable.code(), error));
         }
-        Ok(Source { snapshot: self, query: Query::new(&subject.game), only: Some(table) })
+        Ok(source(Query::new(&subject.game), Some(table)))
     }
+
+    /// The name of the game that `subject` means, with its parameters.
+    fn label<'a>(&self, subject: &'a Subject) -> Result<Cow<'a, str>, Refusal> {
+        let Subject { game, set, .. } = subject;
+        if set.is_empty() {
+            return Ok(game.into());
+        }
+        // A table does not say which values its rule file had before `--set`, so each parameter must be given.
+        let name = game.split(':').next().unwrap_or(game).trim();
+        let named =
+            self.folder.tables().filter(|table| table.info().header().game.name.eq_ignore_ascii_case(name));
+        let named = Vec::from_iter(named.filter(|table| !parameters(table).is_empty()));
+        let mut all =
+            game.split_once(':').and_then(|(_, given)| parse_named_numbers(given).ok()).unwrap_or_default();
+        all.retain(|(known, _)| set.iter().all(|(name, _)| name != known));
+        all.extend(set.iter().cloned());
+        if let Some(table) =
+            named.iter().find(|table| parameters(table).len() == all.len() && has_parameters(table, &all))
+        {
+            return Ok(table.info().game().to_owned().into());
+        }
+        let mut served = Vec::from_iter(named.iter().map(|table| table.info().game()));
+        served.dedup();
+        let error = match served.join(" and ").as_str() {
+            "" => format!("no table here is of a game {name:?} with parameters"),
+            served => format!("no table here has just those parameters: give them all, as in {served}"),
+        };
+        Err(Refusal::new(ErrorKind::NoTable.code(), error))
+    }
+}
+
+/// The parameters of the rule file that `table` stores.
+fn parameters(table: &Table) -> Vec<(String, i64)> {
+    let game = &table.info().header().game;
+    game.rules.as_ref().and_then(|_| parse_named_numbers(&game.parameters).ok()).unwrap_or_default()
+}
+
+fn has_parameters(table: &Table, wanted: &[(String, i64)]) -> bool {
+    wanted.iter().all(|pair| parameters(table).contains(pair))
 }
 
 impl<'a> Source<'a> {
@@ -134,18 +192,73 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn table_for(&self, piles: &[u32]) -> Result<&'a Table, Refusal> {
-        let found = || self.snapshot.folder.find(&self.query, piles).map_err(|error| self.refuse(error));
-        self.only.map_or_else(found, Ok)
+    pub fn snapshot(&self) -> &'a Snapshot {
+        self.snapshot
     }
 
-    /// The same game's table of another metric that holds `piles`, if there is one.
-    pub fn table_of_metric(&self, metric: Metric, piles: &[u32]) -> Option<&'a Table> {
-        self.snapshot
-            .folder
-            .find(&self.query.clone().metric(metric), piles)
-            .ok()
-            .filter(|_| self.only.is_none())
+    /// The request's game, if it is built in.
+    pub fn built_in(&self) -> Option<&BuiltIn> {
+        self.game.built_in().filter(|_| self.only.is_none())
+    }
+
+    pub fn table_for(&self, position: &Position) -> Result<&'a Table, Refusal> {
+        let folder = &self.snapshot.folder;
+        let quickly = || {
+            position.plain().and_then(|piles| folder.matching(&self.query).find(|table| table.holds(&piles)))
+        };
+        let found = || folder.find_at(&self.query, position).map_err(|error| self.refuse(error));
+        self.only.or_else(quickly).map_or_else(found, Ok)
+    }
+
+    /// `position` with all its state and its side to move, and its value in `table`.
+    pub fn probe(&self, table: &Table, position: &Position) -> Result<(Position, Value), Refusal> {
+        let found = match narrow(table, position) {
+            Some(piles) => table.probe(&piles).map(|value| (position.clone(), value)),
+            None => table.complete(position).and_then(|whole| Ok((whole, table.probe_at(position)?))),
+        };
+        found.map_err(|error| self.refuse(error))
+    }
+
+    /// The same game's table of another metric that holds `position`, if there is one.
+    pub fn table_of_metric(&self, metric: Metric, position: &Position) -> Option<&'a Table> {
+        let query = self.query.clone().metric(metric);
+        self.snapshot.folder.matching(&query).find(|table| self.only.is_none() && table.holds_at(position))
+    }
+
+    /// The game's tables of the request's play, in the order tried.
+    pub fn tables_of_any_metric(&self) -> Vec<&'a Table> {
+        self.matching(&self.subject.play.into_iter().fold(self.game.clone(), Query::play))
+    }
+
+    /// A table of the game, which must be a user's.
+    pub fn table_of_any_play(&self) -> Result<&'a Table, Refusal> {
+        self.check_name()?;
+        let mut tables = PLAYS.iter().flat_map(|&play| self.matching(&self.game.clone().play(play)));
+        tables
+            .next()
+            .ok_or_else(|| Refusal::new(ErrorKind::NoTable.code(), "there is no table of that game here"))
+    }
+
+    /// The game's table that has this [key](table_key), or with no key all the tables that may answer. With none,
+    /// the error says how to make a table.
+    pub fn tables_by_key(&self, key: Option<&str>) -> Result<Vec<&'a Table>, Refusal> {
+        let tables = match key {
+            Some(key) => {
+                let all = PLAYS.iter().flat_map(|&play| self.matching(&self.game.clone().play(play)));
+                all.filter(|table| table_key(table) == key).collect()
+            }
+            None => self.matching(&self.query),
+        };
+        if tables.is_empty() {
+            let example =
+                self.built_in().and_then(|game| heapbase_view::opening_of(game, None, &mut |_| true).ok());
+            self.table_for(&example.unwrap_or_default())?;
+        }
+        Ok(tables)
+    }
+
+    fn matching(&self, query: &Query) -> Vec<&'a Table> {
+        self.only.map_or_else(|| self.snapshot.folder.matching(query).collect(), |table| vec![table])
     }
 }
 
@@ -163,5 +276,9 @@ fn game_id(table: &Table) -> Option<String> {
             [&header.encode(), file.as_encoded_bytes()].concat()
         }
     };
-    Some(format!("{:016x}", bytes.iter().fold(0, |digest, &byte| mix(digest ^ u64::from(byte)))))
+    Some(digest(&bytes))
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:016x}", bytes.iter().fold(0, |digest, &byte| mix(digest ^ u64::from(byte))))
 }

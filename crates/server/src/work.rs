@@ -1,9 +1,13 @@
 //! Heavy requests: kept off the threads that serve connections, and few at a time.
 
+use std::cell::Cell;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use heapbase_lookup::Table;
+use heapbase_core::game::Period;
+use heapbase_lookup::internal::kinds::Fault;
+use heapbase_lookup::internal::{Values, Winning};
+use heapbase_lookup::{Error, Game, Position, Table, Value};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::failure::Refusal;
@@ -13,11 +17,57 @@ use crate::limits::HEAVY_REQUESTS;
 const LIGHT_MOVES: u64 = 1_000;
 const LIGHT_PILES: usize = 32;
 
-/// Whether the moves of `piles` are certainly few.
-pub fn is_light(table: &Table, piles: &[u32]) -> bool {
+/// The piles of `position`, if it has just narrow piles and `table` is dense. The table's narrow calls are quicker.
+pub fn narrow(table: &Table, position: &Position) -> Option<Vec<u32>> {
+    position.plain().filter(|_| table.info().header().storage.has_domain())
+}
+
+/// The proved period by which `table` reads a heap of `position`, if a heap is past the table.
+pub fn period(table: &Table, position: &Position) -> Option<Period> {
+    let largest = position.piles().iter().max().filter(|_| table.answers_sums())?;
+    table.period_for(&[(*largest).try_into().unwrap_or(u32::MAX)])
+}
+
+/// Whether the moves of `position` are certainly few.
+pub fn is_light(table: &Table, position: &Position) -> bool {
+    let Some(piles) = narrow(table, position).filter(|piles| piles.len() <= LIGHT_PILES) else {
+        return false;
+    };
     // Without the rules, no move is listed.
-    let most_moves = table.game().map_or(Some(0), |game| game.most_moves(piles));
-    most_moves.is_some_and(|moves| moves <= LIGHT_MOVES) && piles.len() <= LIGHT_PILES
+    table.game().map_or(Some(0), |game| game.most_moves(&piles)).is_some_and(|moves| moves <= LIGHT_MOVES)
+}
+
+/// A table's values for a limited time, since a huge position may have millions of moves to try.
+pub struct Patient<'a> {
+    table: &'a Table,
+    started: Instant,
+    patience: Duration,
+    has_given_up: Cell<bool>,
+}
+
+impl<'a> Patient<'a> {
+    pub fn new(table: &'a Table, patience: Duration) -> Self {
+        Self { table, started: Instant::now(), patience, has_given_up: Cell::new(false) }
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.has_given_up.get()
+    }
+}
+
+impl Values for Patient<'_> {
+    fn value_of(&self, position: &Position) -> Result<Option<Value>, Error> {
+        self.has_given_up.set(self.started.elapsed() >= self.patience);
+        if self.has_given_up() {
+            Err(self.table.error(Fault::Interrupted))
+        } else {
+            self.table.value_of(position)
+        }
+    }
+
+    fn winning(&self, game: &dyn Game, position: &Position, most: usize) -> Option<Result<Winning, Error>> {
+        Values::winning(self.table, game, position, most)
+    }
 }
 
 /// The turns that heavy requests take.

@@ -76,7 +76,7 @@ fn batches() {
 #[test]
 fn a_bad_position_spoils_no_other_in_its_batch() {
     let batch = r#"{"game": "nim", "positions":
-        [[2, 1, 1], [-1], [1.5], [4294967296], 3, null, [[1]], [1e999], [true], [""], "two", {"a": 1}, [16], []]}"#;
+        [[2, 1, 1], [-1], [1.5], [9223372036854775808], 3, null, [[1]], [1e999], [true], [""], "two", {"a": 1}, [16], []]}"#;
     let (status, reply) = Running::start().ask("POST", "/v1/probe", batch);
     let results = reply["results"].as_array().unwrap();
     assert_eq!((status, results.len()), (200, 14));

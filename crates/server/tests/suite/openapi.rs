@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 /// The document with every object closed, so that a field it leaves out is a fault.
 fn strict(mut document: Value) -> Value {
     for schema in document["components"]["schemas"].as_object_mut().unwrap().values_mut() {
-        if schema["type"] == "object" {
+        if schema.get("properties").is_some() {
             schema["additionalProperties"] = false.into();
         }
     }
