@@ -48,6 +48,7 @@ mod cones;
 pub use cones::{Cone, Landing, Leg};
 pub use error::RuleError;
 pub use explanation::{Explanation, NameRange};
+pub use expression::{COUNT, Condition, Expression, LARGEST, Operator, Slot, TOTAL};
 pub use game::Rules;
 pub use guards::{Floors, Scene, where_floor_holds};
 pub use interpreter::{Interpreter, MAX_STEPS, Prepared};

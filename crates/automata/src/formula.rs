@@ -1,0 +1,174 @@
+//! The expressions and conditions of the rule language, as automata. The arithmetic is exact.
+
+use std::cmp::Ordering;
+
+use heapbase_core::budget::Spent;
+use heapbase_core::game::rules::query::{Query, Subject};
+use heapbase_core::game::rules::{COUNT, Condition, Expression, LARGEST, Operator, Slot, TOTAL};
+use rustc_hash::FxHashMap;
+
+use crate::automaton::{Automaton, Track};
+use crate::builder::Builder;
+use crate::error::Error;
+use crate::linear::Sum;
+use crate::term::Term;
+
+/// What the names of a formula stand for.
+#[derive(Clone, Debug)]
+pub struct Names {
+    /// The tracks that `total`, `count`, `largest` and `has` look at, ascending.
+    pub piles: Vec<Track>,
+    /// Whether `has(0)` holds where one of those tracks is 0.
+    pub has_zero: bool,
+    pub values: FxHashMap<Slot, Term>,
+}
+
+impl Names {
+    /// With no names yet but those that look at all of the first so many tracks.
+    pub fn new(piles: usize, has_zero: bool) -> Self {
+        Self { piles: (0..piles as Track).collect(), has_zero, values: FxHashMap::default() }
+    }
+
+    /// The names of a `query` about piles on the first so many tracks. `state` has the game's state, in order.
+    pub fn of_query<F>(
+        builder: &Builder,
+        query: &Query<F>,
+        piles: usize,
+        has_zero: bool,
+        state: &[Term],
+    ) -> Self {
+        let value = |subject: Subject| match subject {
+            Subject::Pile(place) if place < piles => Some(builder.term_of(Sum::track(place as Track))),
+            Subject::Pile(_) => Some(builder.term_of(Sum::default())),
+            Subject::State(place) => state.get(place).cloned(),
+        };
+        let values =
+            query.names.iter().filter_map(|&(slot, subject)| Some((slot, value(subject)?))).collect();
+        Self { values, ..Self::new(piles, has_zero) }
+    }
+}
+
+/// Where a condition holds, and where it has no truth, as after a division by zero.
+#[derive(Clone, Debug)]
+pub struct Truth {
+    pub holds: Automaton,
+    pub undefined: Automaton,
+}
+
+impl Builder<'_, '_> {
+    pub fn term(&mut self, expression: &Expression, names: &Names) -> Result<Term, Error> {
+        match expression {
+            Expression::Linear(linear) => {
+                let constant = self.term_of(Sum::number(linear.constant));
+                linear.terms.iter().try_fold(constant, |sum, &(slot, factor)| {
+                    let name = self.name(slot, names)?;
+                    let multiple =
+                        self.apply(Operator::Multiply, &self.term_of(Sum::number(factor)), &name)?;
+                    self.apply(Operator::Add, &sum, &multiple)
+                })
+            }
+            Expression::Apply(operator, operands) => {
+                let (first, second) = (self.term(&operands[0], names)?, self.term(&operands[1], names)?);
+                self.apply(*operator, &first, &second)
+            }
+        }
+    }
+
+    fn name(&mut self, slot: Slot, names: &Names) -> Result<Term, Error> {
+        match (names.values.get(&slot), slot) {
+            (Some(value), _) => Ok(value.clone()),
+            (None, TOTAL) => Ok(self.term_of(Sum::of(names.piles.iter().copied()))),
+            (None, COUNT) => self.count(&names.piles),
+            (None, LARGEST) => self.largest(&names.piles),
+            _ => Err(Error::OutOfReach("it has a name with no value".to_owned())),
+        }
+    }
+
+    /// Where `term`, which is that of `expression`, has no value.
+    pub fn undefined(&mut self, expression: &Expression, term: &Term) -> Result<Automaton, Spent> {
+        if !may_be_undefined(expression) {
+            return Ok(self.constant(false));
+        }
+        let defined = self.where_term(term, |builder, _| Ok(builder.constant(true)))?;
+        self.not(&defined)
+    }
+
+    pub fn condition(&mut self, condition: &Condition, names: &Names) -> Result<Truth, Error> {
+        let zero = Sum::default();
+        match condition {
+            Condition::Sign(number, allowed) => self.test(number, names, |builder, sum| {
+                match [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|sign| allowed.contains(&sign))
+                {
+                    [true, false, false] => builder.less(sum, &zero),
+                    [true, true, false] => builder.at_most(sum, &zero),
+                    [false, true, true] => builder.at_most(&zero, sum),
+                    [false, false, true] => builder.less(&zero, sum),
+                    [true, false, true] => builder.equal(sum, &zero).and_then(|equal| builder.not(&equal)),
+                    _ => builder.equal(sum, &zero),
+                }
+            }),
+            Condition::Has(size) => self.test(size, names, |builder, size| {
+                let found = names.piles.iter().try_fold(builder.constant(false), |found, &pile| {
+                    let equal = builder.equal(size, &Sum::track(pile))?;
+                    builder.or(&found, &equal)
+                })?;
+                let counts = builder.at_most(&Sum::number(!names.has_zero), size)?;
+                builder.and(&found, &counts)
+            }),
+            Condition::Not(inner) => {
+                let Truth { holds, undefined } = self.condition(inner, names)?;
+                let decided = self.or(&holds, &undefined)?;
+                Ok(Truth { holds: self.not(&decided)?, undefined })
+            }
+            Condition::All(parts) => {
+                let mut all = Truth { holds: self.constant(true), undefined: self.constant(false) };
+                for part in parts {
+                    let part = self.condition(part, names)?;
+                    let met = self.and(&all.holds, &part.undefined)?;
+                    all = Truth {
+                        holds: self.and(&all.holds, &part.holds)?,
+                        undefined: self.or(&all.undefined, &met)?,
+                    };
+                }
+                Ok(all)
+            }
+            Condition::Any(parts) => {
+                let mut any = Truth { holds: self.constant(false), undefined: self.constant(false) };
+                for part in parts {
+                    let part = self.condition(part, names)?;
+                    let (holds, met) =
+                        (self.minus(&part.holds, &any.undefined)?, self.minus(&part.undefined, &any.holds)?);
+                    any = Truth {
+                        holds: self.or(&any.holds, &holds)?,
+                        undefined: self.or(&any.undefined, &met)?,
+                    };
+                }
+                Ok(any)
+            }
+        }
+    }
+
+    /// The truth of a `test` of one number.
+    pub(crate) fn test(
+        &mut self,
+        number: &Expression,
+        names: &Names,
+        test: impl FnMut(&mut Self, &Sum) -> Result<Automaton, Spent>,
+    ) -> Result<Truth, Error> {
+        let term = self.term(number, names)?;
+        Ok(Truth { holds: self.where_term(&term, test)?, undefined: self.undefined(number, &term)? })
+    }
+}
+
+fn may_be_undefined(expression: &Expression) -> bool {
+    use Operator::{Add, Distance, Divide, Max, Min, Multiply, Remainder, Subtract};
+    let Expression::Apply(operator, operands) = expression else { return false };
+    let is_total = match operator {
+        Add | Subtract | Multiply | Min | Max | Distance => true,
+        Divide | Remainder => {
+            operands[1].constant().is_some_and(|divisor| divisor > 0) && operands[0].linear().is_some()
+        }
+        _ => false,
+    };
+    !is_total || operands.iter().any(may_be_undefined)
+}
