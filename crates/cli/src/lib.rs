@@ -3,6 +3,7 @@
 //! It is a library only so that the Python package and heapbase-mpi can hold the command too, and
 //! is outside the compatibility promise. Programs use `heapbase-lookup` and `heapbase-engine`.
 
+mod batch;
 mod commands;
 mod input;
 mod output;

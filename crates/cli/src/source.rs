@@ -7,25 +7,31 @@ use heapbase_core::Domain;
 use heapbase_core::domain::{MAX_POSITIONS, Selection};
 use heapbase_engine::internal::rule_file;
 use heapbase_lookup::internal::generate_command;
-use heapbase_lookup::{Bounds, BuiltIn, Error, ErrorKind, Filter, Folder, Game, Metric, Play, Query, Table};
+use heapbase_lookup::{
+    Bounds, BuiltIn, Error, ErrorKind, Filter, Folder, Game, Metric, Play, Position, Query, Table,
+};
 
 use crate::output::note;
+use crate::position::GameArgs;
 
 #[derive(clap::Args)]
 pub struct SourceArgs {
     /// A table file, or a game's name or rule file, which picks a table from the table folder
     source: PathBuf,
 
-    /// misere or normal [default: the game's own]
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// misere, normal or score [default: the game's own]
     #[arg(long)]
     play: Option<Play>,
 
-    /// margin, outcome, remoteness or grundy [default: margin if there is such a table, else any]
+    /// margin, outcome, remoteness, grundy or lead [default: margin if there is such a table, else any]
     #[arg(long)]
     metric: Option<Metric>,
 }
 
-/// A file that is not of the play or metric asked for.
+/// A file that is not of the play, metric or parameters asked for.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct OtherTable(String);
@@ -36,13 +42,17 @@ pub enum Source {
 }
 
 impl SourceArgs {
-    /// The same arguments as `SOURCE` alone gives.
-    pub fn bare(source: &Path) -> Self {
-        Self { source: source.to_owned(), play: None, metric: None }
+    /// The same arguments as `SOURCE` and `--set` alone give.
+    pub fn bare(source: &Path, game: &GameArgs) -> Self {
+        Self { source: source.to_owned(), game: game.clone(), play: None, metric: None }
     }
 
     pub fn open(&self, dir: &Path) -> Result<Source> {
-        let of_rules = rule_file(&self.source)?.map(|rules| Query::rules(&rules).file(&self.source));
+        let rules = rule_file(&self.source)?.map(|rules| self.game.apply(rules)).transpose()?;
+        let of_rules = rules.map(|rules| Query::rules(&rules).file(&self.source));
+        if of_rules.is_none() && self.game_name().is_some() && !self.game.settings()?.is_empty() {
+            bail!("--set goes with a rule file, and {} is none", self.source.display());
+        }
         let Some(query) = of_rules.or(self.game_name().map(Query::new)) else { return self.open_file() };
         let query = self.play.into_iter().fold(query, Query::play);
         let query = self.metric.into_iter().fold(query, Query::metric);
@@ -59,6 +69,13 @@ impl SourceArgs {
             || self.metric.is_some_and(|metric| metric != info.metric())
         {
             bail!(OtherTable(format!("{path} is a {} table of {} play", info.metric(), info.play())));
+        }
+        if !self.game.settings()?.is_empty() {
+            let stored = info.header().game.parsed_rules();
+            let wanted = stored.clone().map(|rules| self.game.apply(rules)).transpose()?;
+            if stored.is_none() || wanted != stored {
+                bail!(OtherTable(format!("{path} is a table of {}, which --set cannot change", info.game())));
+            }
         }
         Ok(Source::File(Box::new(table)))
     }
@@ -80,6 +97,14 @@ impl Source {
         }
     }
 
+    /// The same for a position with huge piles, state or a side to move.
+    pub fn table_at(&self, position: &Position) -> Result<&Table, Error> {
+        match self {
+            Self::File(table) => Ok(table),
+            Self::Game(folder, query) => folder.find_at(query, position),
+        }
+    }
+
     /// Fails if a table's file has been cut or written over. A batch asks this whenever it has waited for input.
     pub fn check_unchanged(&self) -> Result<(), Error> {
         match self {
@@ -92,18 +117,26 @@ impl Source {
     pub fn largest_table(&self) -> Result<&Table> {
         let tables = self.tables(None)?;
         let preferred = tables.iter().filter(|table| table.info().metric() == tables[0].info().metric());
-        let largest = preferred.max_by_key(|table| table.info().exact_positions()).unwrap_or(&tables[0]);
+        let largest = preferred
+            .max_by_key(|table| {
+                let info = table.info();
+                (
+                    info.is_unbounded().then(|| (info.bounds().piles(), info.bounds().height())),
+                    info.exact_positions(),
+                )
+            })
+            .unwrap_or(&tables[0]);
         if let Some(path) = largest.path().filter(|_| tables.len() > 1) {
             note!("note: of {} tables, this is {}", tables.len(), path.display());
         }
         Ok(largest)
     }
 
-    /// The tables of the game in both plays, or the one file. There is at least one.
+    /// The tables of the game in every play, or the one file. There is at least one.
     pub fn tables_of_any_play(&self) -> Result<Vec<&Table>> {
         let Self::Game(folder, query) = self else { return self.tables(None) };
         let of_play = |play| folder.matching(&query.clone().play(play)).collect::<Vec<_>>();
-        let tables = [Play::Misere, Play::Normal].map(of_play).concat();
+        let tables = [Play::Misere, Play::Normal, Play::Score].map(of_play).concat();
         if tables.is_empty() { self.tables(None) } else { Ok(tables) }
     }
 

@@ -11,6 +11,7 @@ use heapbase_lookup::internal::repair_command;
 use heapbase_verify::{Error, Proof};
 
 use crate::output::{self, Status, counted};
+use crate::position::GameArgs;
 use crate::progress::{Meter, Task};
 use crate::source::SourceArgs;
 
@@ -27,6 +28,9 @@ pub struct Args {
     /// Table files, or games' names or rule files, which stand for all their tables in the table folder
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
+
+    #[command(flatten)]
+    game: GameArgs,
 
     /// Also derive every position's value from its children's, by the plain rules
     #[arg(long)]
@@ -45,7 +49,7 @@ impl Args {
     pub fn run(self, dir: &Path) -> Status {
         let (mut out, mut passed) = (output::Report, true);
         for argument in &self.sources {
-            let source = SourceArgs::bare(argument).open(dir);
+            let source = SourceArgs::bare(argument, &self.game).open(dir);
             let Some(source) = reported(source, &mut passed) else { continue };
             passed &= !source.has_unopened_damage();
             for table in reported(source.tables_of_any_play(), &mut passed).unwrap_or_default() {

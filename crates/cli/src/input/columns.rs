@@ -4,13 +4,16 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, anyhow};
 use csv::StringRecord;
+use heapbase_core::Position;
+use heapbase_core::game::Features;
 use heapbase_core::text::cells::{Kind, bare, is_hash_cell, kind, piles_in, uncommented_cell};
 use heapbase_core::text::{
     Content, PileColumns, PositionError, SURE_WORDS, column_title, is_sum, names_pile, parse_cell,
     parse_saved, refuse_thousands,
 };
 
-use super::subject::SUBJECT_COLUMNS;
+use super::state::{self, Part};
+use super::subject::{SUBJECT_COLUMNS, Subject};
 use crate::output::note;
 
 pub struct Columns {
@@ -19,6 +22,8 @@ pub struct Columns {
     piles: Vec<usize>,
     /// Whether `piles` is one column, whose cells are whole positions.
     whole: bool,
+    /// The columns that give the state or the side to move.
+    parts: Vec<(usize, Part)>,
     /// The columns that are left out for holding no numbers, each with how many words it has held. A number in
     /// such a column is an error until there have been [`SURE_WORDS`].
     doubted: Vec<(usize, usize)>,
@@ -39,14 +44,24 @@ pub fn find(names: &[String], wanted: &str) -> Option<usize> {
 
 impl Columns {
     /// The columns `wanted`, if any are. Otherwise those that are plainly piles, going by a `sample` of the rows.
-    pub fn new(names: Vec<String>, wanted: &[String], sample: &[StringRecord]) -> Result<Self> {
+    pub fn new(
+        names: Vec<String>,
+        wanted: &[String],
+        sample: &[StringRecord],
+        features: &Features,
+    ) -> Result<Self> {
+        let cells = |column| sample.iter().filter_map(move |row| row.get(column));
+        let part = |column: usize| Some((column, Part::of(&names[column], cells(column), features)?));
+        let mut parts: Vec<_> = (0..names.len()).filter_map(part).collect();
         if !wanted.is_empty() {
             let missing = |name| format!("--columns: there is no column {name:?} among {}", names.join(", "));
             let piles = wanted.iter().map(|name| find(&names, name).with_context(|| missing(name)));
             let piles: Vec<usize> = piles.collect::<Result<_>>()?;
             let whole = matches!(piles[..], [only] if !names_pile(&names[only]));
+            parts.retain(|(column, _)| !piles.contains(column));
             return Ok(Self {
                 names,
+                parts,
                 piles,
                 whole,
                 doubted: Vec::new(),
@@ -54,10 +69,12 @@ impl Columns {
                 subject: [None; 2],
             });
         }
-        let content = |column| Content::of(sample.iter().filter_map(|row| row.get(column)));
-        let contents: Vec<Content> = (0..names.len()).map(content).collect();
+        let contents: Vec<Content> = (0..names.len()).map(|column| Content::of(cells(column))).collect();
+        // Under the name of a label, a column is never taken for a pile.
+        let mut candidates = names.clone();
+        parts.iter().for_each(|(column, _)| candidates[*column] = "label".to_owned());
         let PileColumns { piles, whole, wordy } =
-            PileColumns::choose(&names, &contents).map_err(|unclear| {
+            PileColumns::choose(&candidates, &contents).map_err(|unclear| {
                 let likely =
                     unclear.likely.iter().map(|&at| names[at].as_str()).collect::<Vec<_>>().join(",");
                 match likely.as_str() {
@@ -73,6 +90,7 @@ impl Columns {
         let subject = SUBJECT_COLUMNS.map(|name| find(&names, name));
         Ok(Self {
             names,
+            parts,
             piles,
             whole,
             doubted: doubted.map(|at| (at, 0)).collect(),
@@ -86,12 +104,16 @@ impl Columns {
     }
 
     /// The game and the play that `row` says it is of. Either may be empty.
-    pub fn subject<'a>(&self, row: &'a StringRecord) -> [&'a str; 2] {
+    fn subject<'a>(&self, row: &'a StringRecord) -> [&'a str; 2] {
         self.subject.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default())
     }
 
     pub fn is_pile(&self, column: usize) -> bool {
         self.piles.contains(&column)
+    }
+
+    fn is_read(&self, column: usize) -> bool {
+        self.is_pile(column) || self.parts.iter().any(|(own, _)| *own == column)
     }
 
     /// Whether every column with a name is a pile, in the order written.
@@ -106,7 +128,7 @@ impl Columns {
             return;
         }
         let mut new = Vec::new();
-        for column in (0..self.names.len()).filter(|column| !self.piles.contains(column)) {
+        for column in Vec::from_iter((0..self.names.len()).filter(|&column| !self.is_read(column))) {
             if self.names[column].is_empty() && row.get(column).is_none_or(|cell| bare(cell).is_empty()) {
                 self.unreported = true;
             } else if told.insert(column_title(&self.names, column)) {
@@ -118,8 +140,33 @@ impl Columns {
         }
     }
 
-    /// Reads the position in `row`.
-    pub fn read(&mut self, row: &StringRecord, piles: &mut Vec<u32>) -> Result<(), PositionError> {
+    /// Reads the position in `row`: its `piles`, and what it has `beyond_piles`.
+    pub fn read(
+        &mut self,
+        row: &StringRecord,
+        subject: &Subject,
+        piles: &mut Vec<i64>,
+        beyond_piles: &mut Position,
+    ) -> Result<(), PositionError> {
+        subject.check(self.subject(row))?;
+        self.read_piles(row, subject, piles)?;
+        if !self.parts.is_empty() {
+            *beyond_piles = state::in_columns(&self.parts, row, &subject.features)
+                .map_err(|(column, fault)| self.in_column(&fault, column))?;
+        }
+        Ok(())
+    }
+
+    fn in_column(&self, fault: &PositionError, column: usize) -> PositionError {
+        PositionError::new(format!("{fault} (in the column {})", column_title(&self.names, column)))
+    }
+
+    fn read_piles(
+        &mut self,
+        row: &StringRecord,
+        subject: &Subject,
+        piles: &mut Vec<i64>,
+    ) -> Result<(), PositionError> {
         // A comment starts in a pile's cell or past the last column, since a name may have a # in it. A # in the place
         // of a pile may be a failed formula, in any language.
         let starts_comment = |&column: &usize| {
@@ -149,6 +196,7 @@ impl Columns {
             return Err(PositionError::new("the row has no piles: write 0 for the empty position"));
         };
         self.piles[..=last].iter().try_for_each(|&column| {
+            let before = if self.whole { 0 } else { piles.len() };
             let read = match bare(cell(column)) {
                 "" => {
                     Err(PositionError::new("a cell before the last pile is empty: write 0 for an empty pile"))
@@ -156,9 +204,8 @@ impl Columns {
                 text if self.whole => refuse_thousands(text, &[',']).and_then(|()| parse_saved(text, piles)),
                 text => parse_cell(text, piles),
             };
-            read.map_err(|fault| {
-                PositionError::new(format!("{fault} (in the column {})", column_title(&self.names, column)))
-            })
+            read.and_then(|()| subject.check_signs(&piles[before..]))
+                .map_err(|fault| self.in_column(&fault, column))
         })
     }
 

@@ -2,11 +2,13 @@
 
 use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
+use heapbase_core::game::Features;
 use heapbase_core::text::cells::{Kind, bare, is_blank, is_hash_cell, kind, piles_in, uncommented};
 use heapbase_core::text::{is_label, is_unnamed, names_pile, names_position, pile_columns};
 
 use super::columns::{Columns, find};
 use super::splitter::{Splitter, delimiter_of};
+use super::state::Part;
 
 pub enum Layout {
     /// Each line is a position as it would be typed. A line that reads as one number with one of
@@ -33,6 +35,7 @@ pub struct Row {
 pub struct Chooser<'a> {
     /// What `--columns` names.
     wanted: &'a [String],
+    features: &'a Features,
     /// From a line such as `sep=;`.
     pub delimiter: Option<char>,
     splitters: Vec<(char, Splitter)>,
@@ -124,8 +127,8 @@ impl Row {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(wanted: &'a [String]) -> Self {
-        Self { wanted, delimiter: None, splitters: Vec::new() }
+    pub fn new(wanted: &'a [String], features: &'a Features) -> Self {
+        Self { wanted, features, delimiter: None, splitters: Vec::new() }
     }
 
     fn split(&mut self, text: &str, delimiter: char) -> StringRecord {
@@ -197,7 +200,9 @@ impl<'a> Chooser<'a> {
         if delimiter.is_none() {
             let words = self.spaced(text);
             let is_name = |word: &String| {
-                kind(word) == Kind::Text && (is_label(word) || names_pile(word) || word.chars().count() <= 2)
+                let is_part = || Part::of(word, std::iter::empty(), self.features).is_some();
+                kind(word) == Kind::Text
+                    && (is_label(word) || is_part() || names_pile(word) || word.chars().count() <= 2)
             };
             let numbered =
                 ["id", "index", "no.", "nr", "nr."].contains(&words.cells[0].to_lowercase().as_str());
@@ -300,7 +305,10 @@ impl<'a> Chooser<'a> {
 
     fn table(&mut self, delimiter: char, names: Vec<String>, rows: &[Row]) -> Result<Layout> {
         let sample: Vec<_> = rows.iter().map(|row| self.split(&row.text, delimiter)).collect();
-        Ok(Layout::Table(Box::new(Splitter::new(delimiter)), Columns::new(names, self.wanted, &sample)?))
+        Ok(Layout::Table(
+            Box::new(Splitter::new(delimiter)),
+            Columns::new(names, self.wanted, &sample, self.features)?,
+        ))
     }
 
     /// Lines, unless `--columns` gives numbers or each row has a name before or after its piles.

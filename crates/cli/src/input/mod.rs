@@ -5,6 +5,7 @@ mod columns;
 mod json;
 mod layout;
 mod splitter;
+mod state;
 mod stream;
 mod subject;
 
@@ -13,12 +14,14 @@ use std::io::Read;
 
 use anyhow::{Result, bail};
 use csv::StringRecord;
+use heapbase_core::Position;
 use heapbase_core::text::cells::{bare, is_blank, uncommented};
 use heapbase_core::text::{MAX_LINE_BYTES, PositionError, SAMPLE_ROWS, parse_saved, refuse_thousands};
 use serde_json::Value;
 
 use self::columns::Columns;
 use self::layout::{Chooser, Layout, is_hash_row, may_head_frame};
+use self::state::Part;
 use self::stream::Stream;
 use self::subject::SUBJECT_COLUMNS;
 pub use self::subject::Subject;
@@ -27,10 +30,28 @@ use crate::output::note;
 /// One position of the input, or what should have been one.
 pub struct Entry<'a> {
     pub line: u64,
-    pub piles: Result<&'a [u32], PositionError>,
+    pub piles: Result<&'a [i64], PositionError>,
+    /// Has the state and the side to move, as far as the input gives them.
+    pub beyond_piles: &'a Position,
     /// The names of the input's columns; none if it has no header.
     pub names: &'a [String],
     pub given: Given<'a>,
+}
+
+impl Entry<'_> {
+    pub fn position(&self) -> Result<Position, PositionError> {
+        self.piles.clone().map(|piles| self.beyond_piles.with_piles(piles.to_vec()))
+    }
+
+    /// The piles, in the memory of `narrow`, if the entry has nothing else and a dense table's numbers hold them.
+    #[inline]
+    pub fn plain<'a>(&self, narrow: &'a mut Vec<u32>) -> Option<&'a [u32]> {
+        let piles = *self.piles.as_ref().ok()?;
+        narrow.clear();
+        narrow.extend(piles.iter().map(|&pile| pile as u32));
+        let fits = piles.iter().all(|&pile| u32::try_from(pile).is_ok());
+        (fits && self.beyond_piles.is_piles_alone()).then_some(narrow)
+    }
 }
 
 /// What the input said.
@@ -55,7 +76,7 @@ pub fn read(
         },
         wanted,
         subject,
-        chooser: Chooser::new(wanted),
+        chooser: Chooser::new(wanted, &subject.features),
         told: HashSet::new(),
         cells: StringRecord::new(),
         piles: Vec::new(),
@@ -91,7 +112,7 @@ struct Reader<'a, F> {
     /// The columns that have been reported as left out.
     told: HashSet<String>,
     cells: StringRecord,
-    piles: Vec<u32>,
+    piles: Vec<i64>,
     /// The columns that the last JSON object's members made.
     members: Option<Columns>,
     /// Whether a comment has started like a row's number: `#1`.
@@ -117,7 +138,14 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             }
             if let Some(delimiter) = declared_delimiter(text).filter(|_| rows.is_empty()) {
                 self.chooser.delimiter = Some(delimiter);
-            } else if let Some(row) = self.chooser.row(text, in_table) {
+            } else if let Some(row) = self.chooser.row(
+                if in_table || !self.wanted.is_empty() {
+                    text
+                } else {
+                    state::split_line(text, &self.subject.features).0
+                },
+                in_table,
+            ) {
                 if waiting && !in_table && !row.is_words() && rows.iter().all(layout::Row::is_words) {
                     // Taking all up to the row's own line takes this header too.
                     let header = self.chooser.commented_header(&comment, &row);
@@ -164,12 +192,13 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
                 return Ok(true);
             }
         }
+        let mut beyond_piles = Position::default();
         let (read, names, given) = match layout {
             _ if text.len() > MAX_LINE_BYTES => (Err(PositionError::too_long()), &[][..], Given::Text("")),
             Layout::Lines { name, marks } => {
                 let read = if marks.is_empty() { Ok(()) } else { refuse_thousands(bare(content), marks) };
                 (
-                    read.and_then(|()| parse_saved(content, &mut self.piles)),
+                    read.and_then(|()| read_line(content, self.subject, &mut self.piles, &mut beyond_piles)),
                     name.as_slice(),
                     Given::Text(text),
                 )
@@ -180,12 +209,15 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
                     return Ok(false);
                 }
                 splitter.split(text, &mut self.cells);
-                let read = self.subject.check(columns.subject(&self.cells));
-                let read = read.and_then(|()| columns.read(&self.cells, &mut self.piles));
+                let read = columns.read(&self.cells, self.subject, &mut self.piles, &mut beyond_piles);
                 columns.report(&self.cells, &mut self.told);
                 let is_typed = || self.cells.len() == 1 || text.trim_start().starts_with(['[', '(']);
                 if read.is_err() && columns.all_piles() && is_typed() {
-                    (parse_saved(content, &mut self.piles), columns.names(), Given::Text(text))
+                    (
+                        read_line(content, self.subject, &mut self.piles, &mut beyond_piles),
+                        columns.names(),
+                        Given::Text(text),
+                    )
                 } else {
                     (read, columns.names(), Given::Cells(&self.cells))
                 }
@@ -202,13 +234,14 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
                 return Ok(false);
             }
         }
-        (self.answer)(Entry { line, piles: read.map(|()| &self.piles[..]), names, given })?;
+        let piles = read.map(|()| &self.piles[..]);
+        (self.answer)(Entry { line, piles, beyond_piles: &beyond_piles, names, given })?;
         Ok(true)
     }
 
     /// Passes on an element of JSON: an array or a string that is a position, or an object.
     fn element(&mut self, line: u64, element: Result<&str, PositionError>) -> Result<()> {
-        let text = element.as_ref().map_or("", |text| text);
+        let (text, mut beyond_piles) = (element.as_ref().map_or("", |text| text), Position::default());
         let read = match element.clone() {
             Ok(text) if text.starts_with('{') => match serde_json::from_str(text) {
                 Ok(json::Members(members)) => return self.object(line, members),
@@ -217,7 +250,9 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             Ok(_) if !self.wanted.is_empty() => {
                 Err(PositionError::new("an array has no columns for --columns"))
             }
-            other => other.and_then(|text| parse_saved(&text.replace(['\n', '\t'], " "), &mut self.piles)),
+            other => other.and_then(|text| {
+                read_line(&text.replace(['\n', '\t'], " "), self.subject, &mut self.piles, &mut beyond_piles)
+            }),
         };
         if read.is_err() && json::is_header(text) {
             bail!("line {line}: an array names the columns: save one object for each position, or CSV");
@@ -225,6 +260,7 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
         (self.answer)(Entry {
             line,
             piles: read.map(|()| &self.piles[..]),
+            beyond_piles: &beyond_piles,
             names: &[],
             given: Given::Text(text),
         })
@@ -247,6 +283,14 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
             if let Err(fault) = self.subject.check(SUBJECT_COLUMNS.map(stated)) {
                 return self.element(line, Err(fault));
             }
+            let is_part = |(name, _): &(String, Value)| {
+                Part::of(name, std::iter::empty(), &self.subject.features).is_some()
+            };
+            if members.iter().any(is_part) {
+                let fault =
+                    "give the state and the side to move with each position, or with --state and --turn";
+                return self.element(line, Err(PositionError::new(fault)));
+            }
             return positions.iter().try_for_each(|position| self.element(line, Ok(&position.to_string())));
         }
         let fault = members.iter().find_map(|(name, value)| match value {
@@ -263,18 +307,34 @@ impl<F: FnMut(Entry) -> Result<()>> Reader<'_, F> {
         let names: Vec<String> = members.into_iter().map(|(name, _)| name).collect();
         let columns = match self.members.take().filter(|columns| columns.names() == names) {
             Some(columns) => Ok(columns),
-            None => Columns::new(names, self.wanted, std::slice::from_ref(&cells)),
+            None => Columns::new(names, self.wanted, std::slice::from_ref(&cells), &self.subject.features),
         };
         let columns = match columns {
             Ok(columns) => self.members.insert(columns),
             Err(fault) => return self.element(line, Err(PositionError::new(fault.to_string()))),
         };
-        let read =
-            self.subject.check(columns.subject(&cells)).and_then(|()| columns.read(&cells, &mut self.piles));
+        let mut beyond_piles = Position::default();
+        let read = columns.read(&cells, self.subject, &mut self.piles, &mut beyond_piles);
         columns.report(&cells, &mut self.told);
         let (piles, given) = (read.map(|()| &self.piles[..]), Given::Cells(&cells));
-        (self.answer)(Entry { line, piles, names: columns.names(), given })
+        (self.answer)(Entry { line, piles, beyond_piles: &beyond_piles, names: columns.names(), given })
     }
+}
+
+/// Reads a position as it would be typed: its `piles`, and then what it has `beyond_piles`.
+#[inline]
+fn read_line(
+    text: &str,
+    subject: &Subject,
+    piles: &mut Vec<i64>,
+    beyond_piles: &mut Position,
+) -> Result<(), PositionError> {
+    let (numbers, words) = state::split_line(text, &subject.features);
+    parse_saved(numbers, piles)?;
+    if !words.is_empty() {
+        *beyond_piles = state::in_words(words, &subject.features)?;
+    }
+    subject.check_signs(piles)
 }
 
 fn is_hash_numbered(line: &str) -> bool {

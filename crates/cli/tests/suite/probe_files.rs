@@ -194,7 +194,7 @@ fn a_row_of_another_game_is_answered_only_with_columns() {
     let (desk, row) = (nim(), br#"{"game":"t","play":"misere","piles":[1,1]}"#);
     std::fs::write(desk.path("t.game"), "a -> a - 1").unwrap();
     desk.run("generate t.game --piles 1 --height 3").ok();
-    assert!(desk.feed("probe nim", row).fails(1, "1 line").out.contains("game is t, and the table's is nim"));
+    assert!(desk.feed("probe nim", row).fails(1, "1 line").out.contains("game is t, and not nim"));
     assert_eq!(read(&desk.feed("probe nim --columns piles", row).ok()), json!([[1, 1]]));
 }
 

@@ -1,17 +1,19 @@
 //! `heapbase probe`.
 
-mod batch;
-mod sheet;
+mod finding;
 mod text;
 
 use std::path::Path;
 
-use heapbase_lookup::internal::{Answer, BestLine, Failure, WithPeriod};
-use heapbase_lookup::{Error, ErrorKind, Info, Move, Table, Value, parse_position};
+use heapbase_core::game::Period;
+use heapbase_lookup::internal::Failure;
+use heapbase_lookup::{Error, ErrorKind, Metric, Position, PositionError};
 
-use self::sheet::Sheet;
-use crate::input::{Entry, Given};
+use self::finding::{Finding, PlainFinding, Wanted};
+use crate::batch::{Batch, Format, Sheet};
+use crate::input::{Entry, Given, Subject};
 use crate::output::{self, Status, note};
+use crate::position::PositionArgs;
 use crate::progress::Pulse;
 use crate::source::{OtherTable, Source, SourceArgs};
 
@@ -20,6 +22,7 @@ Examples:
   heapbase probe nim 14 11 6
   heapbase probe waldo 10x10 --line
   heapbase probe nim \"[2, 1, 1]\" --play normal --json
+  heapbase probe games/fibonacci-nim.game 30 --state limit=4
   heapbase probe nim < positions.csv
   heapbase probe nim --columns left,right --format csv < positions.csv > values.csv";
 
@@ -34,6 +37,9 @@ pub struct Args {
     /// read from standard input: one a line, or CSV, or JSON
     #[arg(value_name = "PILE", allow_negative_numbers = true)]
     piles: Vec<String>,
+
+    #[command(flatten)]
+    position: PositionArgs,
 
     /// Print one JSON object
     #[arg(long)]
@@ -58,23 +64,6 @@ pub struct Args {
     line: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Json,
-    Csv,
-}
-
-/// All that is said of one position.
-struct Finding<'a> {
-    table: &'a Table,
-    piles: &'a [u32],
-    value: Value,
-    moves: Option<Vec<Move>>,
-    line: Option<Vec<Move>>,
-    /// Why moves that were asked for are not there.
-    withheld: Option<Error>,
-}
-
 impl Args {
     pub fn run(mut self, dir: &Path) -> Status {
         if self.format == Some(Format::Csv) && (self.json || self.moves || self.line) {
@@ -83,12 +72,12 @@ impl Args {
         }
         self.json |= self.format == Some(Format::Json);
         if self.piles.is_empty() {
-            return batch::run(&self, &self.source.open(dir)?);
+            return self.answer_batch(&self.source.open(dir)?);
         }
         let answered = self.answer(dir);
         if let (Err(error), true) = (&answered, self.json) {
             let lookup = error.downcast_ref::<Error>().cloned().map(Failure::from);
-            let typed = error.downcast_ref::<heapbase_lookup::PositionError>().cloned().map(Failure::from);
+            let typed = error.downcast_ref::<PositionError>().cloned().map(Failure::from);
             let other = error.is::<OtherTable>().then(|| Failure {
                 error: error.to_string(),
                 code: ErrorKind::NoTable.code(),
@@ -102,57 +91,94 @@ impl Args {
     }
 
     fn answer(&self, dir: &Path) -> Status {
-        let piles = parse_position(&self.piles.join(" "))?;
-        let source = self.source.open(dir)?;
+        let position = self.position.position(&self.piles)?;
+        let (source, mut out) = (self.source.open(dir)?, output::stdout());
         let as_csv = self.format == Some(Format::Csv);
         let pulse = Pulse::start(if self.line { "following best play" } else { "trying the moves" });
-        let finding = self.look_up(&source, &piles, !as_csv)?;
-        drop(pulse);
-        if let Some(error) = &finding.withheld {
-            note!("the moves are not listed: {error}");
+        let piles = position.plain().filter(|_| self.json && !self.line);
+        if let Some(finding) = piles.as_ref().and_then(|piles| PlainFinding::of(&source, piles, true)) {
+            drop(pulse);
+            output::json_line(&mut out, &finding.json())?;
+            return output::finish(out, true);
         }
-        let mut out = output::stdout();
+        let table = source.table_at(&position)?;
+        let wanted = match (self.moves, self.json) {
+            _ if as_csv => Wanted::NoMoves,
+            (true, _) => Wanted::All,
+            (false, true) => Wanted::Most,
+            (false, false) => Wanted::Best(text::SHOWN),
+        };
+        let finding = Finding::of(table, &position, wanted, self.line)?;
+        drop(pulse);
+        finding.withheld.iter().for_each(|withheld| note!("{withheld}"));
         if as_csv {
-            let entry = Entry { line: 1, piles: Ok(&piles), names: &[], given: Given::Text("") };
-            Sheet::new(&source).answer(&mut out, &entry, &finding)?
+            tell_period(finding.period(), 1, &mut false);
+            let (piles, given) = (Ok(position.piles()), Given::Text(""));
+            let entry = Entry { line: 1, piles, beyond_piles: &position, names: &[], given };
+            Sheet::new(&stored_metrics(&source)).write(&mut out, &entry, Some(finding.value))?
         } else if self.json {
-            finding.write_json(&mut out)?
+            output::json_line(&mut out, &finding.json())?
         } else {
             text::write_answer(&mut out, &finding, self.moves)?
         }
         output::finish(out, true)
     }
 
-    #[inline]
-    fn look_up<'a>(&self, source: &'a Source, piles: &'a [u32], moves: bool) -> Result<Finding<'a>, Error> {
-        let table = source.table_for(piles)?;
-        let (value, mut withheld) = (table.probe(piles)?, None);
-        // The value is worth having even where the moves cannot be listed.
-        let mut spare = |list: Option<Result<Vec<Move>, Error>>| match list {
-            Some(Err(error)) if error.kind().spares_value() => {
-                withheld = Some(error);
-                Ok(None)
-            }
-            list => list.transpose(),
+    fn answer_batch(&self, source: &Source) -> Status {
+        // Say once that a flag is wrong, and not for each line.
+        self.position.fill(Position::default())?;
+        let mut subject = source.tables(None).map(|tables| Subject::of_table(tables[0])).unwrap_or_default();
+        if let Source::Game(folder, _) = source {
+            subject.known_games = folder.tables().map(|table| table.info().game()).collect();
+        }
+        let as_csv = self.format == Some(Format::Csv);
+        let batch = Batch {
+            columns: &self.columns,
+            subject,
+            csv_metrics: as_csv.then(|| stored_metrics(source)),
+            pulse: (self.line || self.moves).then_some("trying the moves"),
+            after_wait: &|| source.check_unchanged(),
         };
-        let moves = spare(moves.then(|| table.moves(piles)))?;
-        let line = spare(self.line.then(|| table.best_line(piles)))?;
-        Ok(Finding { table, piles, value, moves, line, withheld })
+        let wanted = if self.moves { Wanted::All } else { Wanted::NoMoves };
+        let may_be_plain = self.position.is_empty() && !self.line;
+        // JSON has the period in each answer.
+        let (mut narrow, mut told_period) = (Vec::new(), !as_csv);
+        batch.run(|entry, answers| {
+            if may_be_plain
+                && let Some(piles) = entry.plain(&mut narrow)
+                && let Some(finding) = PlainFinding::of(source, piles, self.moves)
+            {
+                tell_period(finding.period, entry.line, &mut told_period);
+                return Ok(answers.answer(entry, finding.value, &finding.json())?);
+            }
+            let position = match entry.position().and_then(|position| self.position.fill(position)) {
+                Ok(position) => position,
+                Err(fault) => return Ok(answers.failure(entry, fault)?),
+            };
+            Ok(match source
+                .table_at(&position)
+                .and_then(|table| Finding::of(table, &position, wanted, self.line))
+            {
+                Ok(finding) => {
+                    finding.withheld.iter().for_each(|withheld| note!("line {}: {withheld}", entry.line));
+                    tell_period(finding.period(), entry.line, &mut told_period);
+                    answers.answer(entry, finding.value, &finding.json())
+                }
+                Err(error) => answers.failure(entry, error),
+            }?)
+        })
     }
 }
 
-impl Finding<'_> {
-    fn info(&self) -> &Info {
-        self.table.info()
+/// Says that a heap past the table was read by its `period`, unless that has been `told`.
+#[inline]
+fn tell_period(period: Option<Period>, line: u64, told: &mut bool) {
+    if let Some(period) = period.filter(|_| !*told) {
+        note!("note: heaps past the table, first in line {line}, follow from its proved {period}");
+        *told = true;
     }
+}
 
-    fn write_json(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
-        let answer =
-            Answer { info: self.info(), piles: self.piles, value: self.value, moves: self.moves.as_deref() };
-        let period = self.table.period_for(self.piles);
-        match &self.line {
-            Some(line) => output::json_line(out, &WithPeriod(BestLine { answer, line }, period)),
-            None => output::json_line(out, &WithPeriod(answer, period)),
-        }
-    }
+fn stored_metrics(source: &Source) -> Vec<Metric> {
+    source.tables(None).unwrap_or_default().iter().map(|table| table.info().metric()).collect()
 }

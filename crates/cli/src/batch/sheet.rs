@@ -9,10 +9,7 @@ use csv::ByteRecord;
 use heapbase_core::text::spaced;
 use heapbase_lookup::{Metric, Value};
 
-use super::Finding;
 use crate::input::{Entry, Given};
-use crate::output::note;
-use crate::source::Source;
 
 /// Where a spreadsheet may start a new cell. One that does not part cells at commas ignores our quotes.
 const CELL_ENDS: [char; 3] = [';', '\t', '\n'];
@@ -28,7 +25,6 @@ pub struct Sheet {
     writer: csv::Writer<Finished>,
     /// The row being written, whose memory serves every row.
     row: ByteRecord,
-    told_period: bool,
 }
 
 /// The rows that the writer has finished.
@@ -46,26 +42,16 @@ impl Write for Finished {
 }
 
 impl Sheet {
-    pub fn new(source: &Source) -> Self {
-        let tables = source.tables(None).unwrap_or_default();
-        let is_stored = |metric: &Metric| tables.iter().any(|table| table.info().metric() == *metric);
-        let metrics =
-            Metric::ALL.into_iter().filter(|metric| metric.has_amount()).filter(is_stored).collect();
+    /// A sheet with a column for each of the `possible` metrics.
+    pub fn new(possible: &[Metric]) -> Self {
+        let metrics = Metric::ALL
+            .into_iter()
+            .filter(|metric| metric.has_amount() && possible.contains(metric))
+            .collect();
         // The writer quotes any cell that holds its comment character.
         let writer =
             csv::WriterBuilder::new().flexible(true).comment(Some(b';')).from_writer(Finished::default());
-        Self { metrics, names: None, writer, row: ByteRecord::new(), told_period: false }
-    }
-
-    pub fn answer(&mut self, out: &mut impl Write, entry: &Entry, finding: &Finding) -> io::Result<()> {
-        if let Some(period) = finding.table.period_for(finding.piles).filter(|_| !self.told_period) {
-            note!(
-                "note: heaps past the table, first in line {}, follow from its proved {period}",
-                entry.line
-            );
-            self.told_period = true;
-        }
-        self.write(out, entry, Some(finding.value))
+        Self { metrics, names: None, writer, row: ByteRecord::new() }
     }
 
     /// Writes a row, after a header if its columns are new. Without a value, those cells are empty.
@@ -90,7 +76,7 @@ impl Sheet {
         row.push_field(value.map_or("", |value| value.outcome().name()).as_bytes());
         let mut digits = itoa::Buffer::new();
         for &metric in &self.metrics {
-            let amount = value.filter(|value| value.metric() == metric).and_then(|value| value.amount());
+            let amount = value.filter(|value| value.metric() == metric).and_then(|value| value.number());
             row.push_field(amount.map_or("", |amount| digits.format(amount)).as_bytes());
         }
         self.writer.write_byte_record(row)?;
@@ -126,7 +112,9 @@ fn fitted_cells<'a>(entry: &Entry<'a>, names: &[String], columns: &[String]) -> 
             let cell = |column| names.iter().position(|name| name == column).and_then(|at| cells.get(at));
             columns.iter().map(|column| cell(column).unwrap_or_default().into()).collect()
         }
-        (Given::Text(_), Ok(piles)) if columns.len() == 1 => vec![spaced(piles).into()],
+        (Given::Text(_), Ok(piles)) if columns.len() == 1 => {
+            vec![(spaced(piles) + &entry.beyond_piles.beyond_piles()).into()]
+        }
         (Given::Text(_), Ok(piles)) => piles.iter().map(|pile| pile.to_string().into()).collect(),
         (Given::Text(text), Err(_)) => vec![Cow::from(*text)],
     };
