@@ -4,8 +4,8 @@ mod reading;
 
 use std::collections::BTreeSet;
 
-use heapbase_core::game::{Length, describe_move};
-use heapbase_core::{Game, Order, Play, Rules};
+use heapbase_core::game::{Length, complete, describe_move, steps};
+use heapbase_core::{Game, Order, Play, Position, Rules};
 use proptest::prelude::*;
 
 fn rules(text: &str) -> Rules {
@@ -94,7 +94,6 @@ fn a_mistake_is_shown_in_its_line() {
         ("a, a -> a", 1, 4, "named twice"),
         ("total -> 0", 1, 1, "cannot be a name"),
         ("a, b -> a - kb, b", 1, 13, "unknown name `kb`"),
-        ("a -> sqrt(a)", 1, 6, "no square root"),
         ("a -> log(a)", 1, 6, "no function"),
         ("a -> min(a)", 1, 6, "two numbers"),
         ("a -> (a - k", 1, 12, "expected `)`"),
@@ -107,7 +106,7 @@ fn a_mistake_is_shown_in_its_line() {
         ("a -> j for j in 1..k for k in 1..2", 1, 17, "before it"),
         ("a -> 0 if index = 1", 1, 11, "piles: line"),
         ("a -> 0, 0\npiles: line", 1, 6, "as many results"),
-        ("piles: row", 1, 8, "heaps, line, ring"),
+        ("piles: grid", 1, 8, "heaps, line, ring"),
         ("piles: line\npiles: ring", 2, 1, "twice"),
         ("order: line", 1, 1, "unknown setting"),
         ("a -> \u{1b}", 1, 6, "`\\u001b`"),
@@ -166,6 +165,17 @@ fn the_shape_tells_what_holds() {
         assert_eq!(told, (splits, heapwise, length, raises), "{text}");
     }
     assert_eq!(rules("a -> a - k").most_moves(&[5, 0, 1_000_000_000]), Some(1_000_000_005));
+}
+
+#[test]
+fn each_example_has_a_move() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games");
+    for file in folder.read_dir().unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        let game = rules(&text);
+        let position = complete(&game, &Position::new([7, 4])).unwrap();
+        assert!(steps(&game, &position, 1000).unwrap().is_some_and(|moves| !moves.is_empty()), "{text}");
+    }
 }
 
 #[test]

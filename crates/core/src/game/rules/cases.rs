@@ -4,7 +4,6 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::expression::{Condition, Expression, Linear, Operator};
-use super::rule::{Free, Range};
 
 pub type Cases = Vec<Vec<Linear>>;
 
@@ -27,23 +26,9 @@ pub fn all(parts: impl IntoIterator<Item = Option<Cases>>) -> Option<Cases> {
     })
 }
 
-/// That a free name is in its range.
-pub fn in_range(free: &Free) -> Condition {
-    let compared =
-        |end: &Expression, allowed| Condition::Sign(Expression::slot(free.slot).minus(end.clone()), allowed);
-    match &free.range {
-        Range::Between([low, high]) => {
-            Condition::All(vec![compared(low, [Equal, Greater]), compared(high, [Less, Equal])])
-        }
-        Range::Among(members) => {
-            Condition::Any(members.iter().map(|member| compared(member, [Equal; 2])).collect())
-        }
-    }
-}
-
 fn where_truth_is(condition: &Condition, wanted: bool) -> Option<Cases> {
     match condition {
-        Condition::Has(_) => None,
+        Condition::Has(_) | Condition::Prime(_) => None,
         Condition::Not(inner) => where_truth_is(inner, !wanted),
         Condition::All(parts) | Condition::Any(parts) => {
             let each = parts.iter().map(|part| where_truth_is(part, wanted));
@@ -141,7 +126,14 @@ fn scaled(number: &Expression, factor: i64) -> Option<Extremes> {
             let gap = a.clone().minus(b.clone());
             extreme(factor > 0, [scaled(&gap, factor), scaled(&gap, factor.checked_neg()?)])
         }
-        Operator::Divide | Operator::Remainder | Operator::Power | Operator::Gcd | Operator::Xor => None,
+        Operator::Divide
+        | Operator::Remainder
+        | Operator::Power
+        | Operator::Gcd
+        | Operator::Lcm
+        | Operator::Xor
+        | Operator::Sqrt
+        | Operator::Ones => None,
     }
 }
 

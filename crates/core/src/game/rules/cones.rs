@@ -9,8 +9,8 @@ use std::cmp::Ordering::{Equal, Greater};
 use super::cases;
 use super::expression::{Condition, Expression, FIRST_NAME, Linear};
 use super::game::Rules;
-use super::interpreter::Prepared;
 use super::polyhedron::{Point, Polyhedron};
+use super::prepared::Prepared;
 use super::prover::Prover;
 use super::rule::Rule;
 use super::shape::Takes;
@@ -70,6 +70,7 @@ impl Rules {
             rule.rule.names == 1 && rule.cones(Order::Heaps).is_some_and(|(rule, _)| rule.guards().is_empty())
         };
         self.order() == Order::Heaps
+            && self.has_piles_alone()
             && self.prepared().iter().all(is_within)
             && self.prepared().iter().any(is_nim)
     }
@@ -87,7 +88,7 @@ impl Prepared {
         let guards: Vec<Condition> = leading.iter().chain(hoisted).cloned().collect();
 
         let motion = Motion::of(&self.rule, order)?;
-        let ranges = self.rule.free.iter().map(|free| cases::of_condition(&cases::in_range(free)));
+        let ranges = self.rule.free.iter().map(|free| cases::of_condition(&free.in_range()));
         let mut cones = Vec::new();
         for case in cases::all(ranges.chain(bounds.iter().copied().map(cases::of_condition)))? {
             cones.extend(motion.cones(&guards, &case)?);
@@ -117,7 +118,7 @@ struct Motion<'a> {
 
 impl<'a> Motion<'a> {
     fn of(rule: &'a Rule, order: Order) -> Option<Self> {
-        if rule.results.len() != rule.names || !(1..=MAX_DIRECTIONS).contains(&rule.free.len()) {
+        if rule.each || rule.results.len() != rule.names || !(1..=MAX_DIRECTIONS).contains(&rule.free.len()) {
             return None;
         }
         let results: Vec<&Linear> = rule.results.iter().map(Expression::linear).collect::<Option<_>>()?;

@@ -29,7 +29,7 @@ impl RuleError {
         Self { file: file.to_owned(), line, column, reason, source: source.to_owned(), corrections }
     }
 
-    /// The line of the mistake, from 1.
+    /// The line of the mistake, from 1. It is 0 for a mistake in what was given beside the rules, such as a parameter.
     pub fn line(&self) -> usize {
         self.line
     }
@@ -38,12 +38,27 @@ impl RuleError {
     pub fn column(&self) -> usize {
         self.column
     }
+
+    /// What is wrong, without the file, the place or the line's text.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    /// Lines that the user may have meant, the likeliest first.
+    pub fn corrections(&self) -> &[String] {
+        &self.corrections
+    }
 }
 
 impl fmt::Display for RuleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, line, column, reason, source, corrections } = self;
-        write!(f, "{}, line {line}, column {column}: {}", printable(file), printable(reason))?;
+        let place = match (line, source.is_empty()) {
+            (0, true) => String::new(),
+            (0, false) => format!(", column {column}"),
+            _ => format!(", line {line}, column {column}"),
+        };
+        write!(f, "{}{place}: {}", printable(file), printable(reason))?;
         let shown = |skipped: usize, length: usize| {
             printable(source.chars().skip(skipped).take(length).collect::<String>().replace('\t', " "))
         };

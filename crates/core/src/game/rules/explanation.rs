@@ -4,6 +4,7 @@ use super::expression::{Expression, FIRST_NAME, Operator};
 use super::parse::Written;
 use super::printing::Printer;
 use super::rule::{Free, Range};
+use super::settings::Settings;
 use crate::game::describe::listed;
 use crate::value::Order;
 
@@ -28,8 +29,9 @@ pub struct NameRange {
 }
 
 impl Explanation {
-    pub(super) fn of(line: usize, written: &Written, order: Order) -> Self {
-        let (rule, printer) = (&written.rule, Printer::new(&written.names));
+    pub(super) fn of(line: usize, written: &Written, settings: &Settings) -> Self {
+        let (rule, printer, order) =
+            (&written.rule, Printer::new(&written.names, settings), settings.order());
         let piles = &written.names[..rule.names];
         let size = if order.has_places() {
             "the size of a pile: 0 or more"
@@ -117,6 +119,7 @@ fn range(free: &Free, printer: &Printer) -> String {
         Range::Between([low, high]) => {
             format!("each value from {} to {}, both included", printer.number(low), printer.number(high))
         }
+        Range::Divisors(number) => format!("each divisor of {0}, from 1 to {0}", printer.number(number)),
         Range::Among(members) => {
             format!(
                 "each of {}",

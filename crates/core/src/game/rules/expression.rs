@@ -2,15 +2,27 @@
 
 use std::cmp::Ordering;
 
-/// Where a name's value is kept. The words come first, then a rule's own names.
+use super::numbers::{gcd, is_prime};
+
+/// Where a name's value is kept. The words come first, then the state, the parameters and a rule's own names.
 pub type Slot = usize;
 pub const TOTAL: Slot = 0;
 pub const COUNT: Slot = 1;
 pub const LARGEST: Slot = 2;
 pub const INDEX: Slot = 3;
 pub const LENGTH: Slot = 4;
-pub const FIRST_NAME: Slot = 5;
-pub const SLOTS: usize = 32;
+pub const SMALLEST: Slot = 5;
+pub const SIZE: Slot = 6;
+pub const FIRST_STATE: Slot = 7;
+/// A parameter has a slot only while a text is read or explained. In a game's rules it is a number.
+pub const FIRST_PARAMETER: Slot = FIRST_STATE + MAX_NAMED;
+pub const FIRST_NAME: Slot = FIRST_PARAMETER + MAX_NAMED;
+pub const SLOTS: usize = FIRST_NAME + MAX_NAMES;
+
+/// The most names of state in a file, and the most parameters.
+pub const MAX_NAMED: usize = 8;
+/// The most names in a rule, matched and free.
+pub const MAX_NAMES: usize = 24;
 
 /// The value in each slot.
 pub type Values = [i64; SLOTS];
@@ -24,6 +36,10 @@ pub enum Undefined {
     Overflow,
     #[error("a negative power")]
     NegativePower,
+    #[error("the square root of a negative number")]
+    NegativeRoot,
+    #[error("the binary ones of a negative number")]
+    NegativeOnes,
 }
 
 /// A constant, plus a multiple of each of some slots. Those are ascending, and no multiple is 0.
@@ -62,11 +78,11 @@ impl Linear {
     }
 
     #[inline(always)]
-    fn value(&self, values: &Values) -> Option<i64> {
-        let add = |sum: i64, &(slot, factor): &(Slot, i64)| {
-            sum.checked_add(factor.checked_mul(values[slot % SLOTS])?)
+    pub fn value<N: Whole>(&self, values: &Values) -> Option<N> {
+        let add = |sum: N, &(slot, factor): &(Slot, i64)| {
+            N::sum(sum, N::product(factor.into(), values[slot].into())?)
         };
-        self.terms.iter().try_fold(self.constant, add)
+        self.terms.iter().try_fold(self.constant.into(), add)
     }
 }
 
@@ -81,39 +97,77 @@ pub enum Operator {
     Min,
     Max,
     Gcd,
+    Lcm,
     Xor,
     /// `abs(a - b)`.
     Distance,
+    /// Of the first operand, rounded down. The second is 0.
+    Sqrt,
+    /// The ones in the first operand's binary form. The second is 0.
+    Ones,
 }
+
+/// Numbers are worked out in 64 bits, and again in 128 bits where that overflows. So the order in which a sum was
+/// gathered does not matter, and a product that is too large to keep can still be compared.
+pub trait Whole: Copy + From<i64> {
+    fn sum(a: Self, b: Self) -> Option<Self>;
+    fn product(a: Self, b: Self) -> Option<Self>;
+    fn apply(operator: Operator, a: Self, b: Self) -> Result<Self, Undefined>;
+}
+
+macro_rules! whole {
+    ($($number:ty),+) => {$(
+        impl Whole for $number {
+            #[inline(always)]
+            fn sum(a: Self, b: Self) -> Option<Self> {
+                a.checked_add(b)
+            }
+
+            #[inline(always)]
+            fn product(a: Self, b: Self) -> Option<Self> {
+                a.checked_mul(b)
+            }
+
+            #[inline]
+            fn apply(operator: Operator, a: Self, b: Self) -> Result<Self, Undefined> {
+                use Operator::*;
+                let rounded_up = |remainder: Self| remainder != 0 && (remainder < 0) != (b < 0);
+                let size = |number: Self| u64::try_from(i128::from(number).unsigned_abs()).ok();
+                let common = || Self::try_from(gcd(size(a)?, size(b)?)).ok();
+                let value = match operator {
+                    Divide | Remainder if b == 0 => return Err(Undefined::DivisionByZero),
+                    Power if b < 0 => return Err(Undefined::NegativePower),
+                    Sqrt if a < 0 => return Err(Undefined::NegativeRoot),
+                    Ones if a < 0 => return Err(Undefined::NegativeOnes),
+                    Add => a.checked_add(b),
+                    Subtract => a.checked_sub(b),
+                    Multiply => a.checked_mul(b),
+                    Divide => a.checked_div(b).map(|quotient| quotient - Self::from(rounded_up(a % b))),
+                    Remainder => Some(a.wrapping_rem(b)).map(|rest| if rounded_up(rest) { rest + b } else { rest }),
+                    // Past 128, a power that fits depends only on the exponent's parity.
+                    Power => a.checked_pow(b.min(128 + b % 2) as u32),
+                    Min => Some(a.min(b)),
+                    Max => Some(a.max(b)),
+                    Gcd => common(),
+                    Lcm => common().and_then(|common| (a / common.max(1)).checked_mul(b)?.checked_abs()),
+                    Xor => Some(a ^ b),
+                    Distance => a.abs_diff(b).try_into().ok(),
+                    Sqrt => Some(a.isqrt()),
+                    Ones => Some(a.count_ones().into()),
+                };
+                value.ok_or(Undefined::Overflow)
+            }
+        }
+    )+};
+}
+
+whole!(i64, i128);
 
 impl Operator {
     #[inline]
-    fn apply(self, a: i64, b: i64) -> Result<i64, Undefined> {
-        let rounded_up = |remainder: i64| remainder != 0 && (remainder < 0) != (b < 0);
-        let value = match self {
-            Self::Divide | Self::Remainder if b == 0 => return Err(Undefined::DivisionByZero),
-            Self::Power if b < 0 => return Err(Undefined::NegativePower),
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            Self::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(rounded_up(a % b))),
-            Self::Remainder => {
-                Some(a.wrapping_rem(b)).map(|rest| if rounded_up(rest) { rest + b } else { rest })
-            }
-            // Past 64, a power that fits depends only on the exponent's parity.
-            Self::Power => a.checked_pow(b.min(64 + b % 2) as u32),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
-            Self::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
-            Self::Xor => Some(a ^ b),
-            Self::Distance => a.abs_diff(b).try_into().ok(),
-        };
-        value.ok_or(Undefined::Overflow)
+    pub fn apply(self, a: i64, b: i64) -> Result<i64, Undefined> {
+        i64::apply(self, a, b)
     }
-}
-
-pub fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// A whole number. Whatever is linear is gathered as it is built.
@@ -158,14 +212,32 @@ impl Expression {
 
     #[inline(always)]
     pub fn value(&self, values: &Values) -> Result<i64, Undefined> {
+        self.value_in(values).or_else(|_| self.wide_value(values)?.try_into().or(Err(Undefined::Overflow)))
+    }
+
+    /// The value, or the end of the 64-bit numbers that it has passed.
+    #[inline(always)]
+    pub fn clamped(&self, values: &Values) -> Result<i64, Undefined> {
+        let clamp = |wide: i128| wide.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        self.value_in(values).or_else(|_| self.wide_value(values).map(clamp))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn wide_value(&self, values: &Values) -> Result<i128, Undefined> {
+        self.value_in(values)
+    }
+
+    #[inline(always)]
+    pub fn value_in<N: Whole>(&self, values: &Values) -> Result<N, Undefined> {
         match self {
             Self::Linear(linear) => linear.value(values).ok_or(Undefined::Overflow),
             Self::Apply(operator, operands) => Self::applied(*operator, operands, values),
         }
     }
 
-    fn applied(operator: Operator, [a, b]: &[Self; 2], values: &Values) -> Result<i64, Undefined> {
-        operator.apply(a.value(values)?, b.value(values)?)
+    fn applied<N: Whole>(operator: Operator, [a, b]: &[Self; 2], values: &Values) -> Result<N, Undefined> {
+        N::apply(operator, a.value_in(values)?, b.value_in(values)?)
     }
 
     pub fn survey(&self) -> Survey {
@@ -175,6 +247,21 @@ impl Expression {
                 Survey { slots, terms: linear.terms.len().max(1), depth: 1, searches: false }
             }
             Self::Apply(_, operands) => Survey::above(operands.iter().map(Self::survey)),
+        }
+    }
+
+    /// What this number gains as the name in `slot` goes up by one, if that is constant.
+    pub fn slope(&self, slot: Slot) -> Option<i64> {
+        match self {
+            Self::Linear(linear) => Some(linear.factor(slot)),
+            Self::Apply(operator, operands) => {
+                match (operator, operands[0].slope(slot)?, operands[1].slope(slot)?) {
+                    (_, 0, 0) => Some(0),
+                    (Operator::Add, a, b) => a.checked_add(b),
+                    (Operator::Subtract, a, b) => a.checked_sub(b),
+                    _ => None,
+                }
+            }
         }
     }
 
@@ -225,12 +312,16 @@ impl Expression {
     }
 }
 
+/// A test for a prime counts as this many terms.
+const PRIME_TERMS: usize = 16;
+
 /// Something true or false.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
     /// How the number compares with 0 is one of the two orderings.
     Sign(Expression, [Ordering; 2]),
     Has(Expression),
+    Prime(Expression),
     Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),
@@ -240,29 +331,38 @@ impl Condition {
     #[inline(always)]
     pub fn holds(&self, values: &Values, has: &dyn Fn(i64) -> bool) -> Result<bool, Undefined> {
         match self {
-            Self::Sign(number, allowed) => Ok(allowed.contains(&number.value(values)?.cmp(&0))),
+            Self::Sign(number, allowed) => Ok(allowed.contains(&number.clamped(values)?.cmp(&0))),
             _ => self.compound_holds(values, has),
         }
     }
 
     fn compound_holds(&self, values: &Values, has: &dyn Fn(i64) -> bool) -> Result<bool, Undefined> {
         let until = |parts: &[Self], decisive: bool| {
-            let mut truths = parts.iter().map(|part| part.compound_holds(values, has));
+            let mut truths = parts.iter().map(|part| part.holds(values, has));
             truths.find(|truth| *truth != Ok(!decisive)).unwrap_or(Ok(!decisive))
         };
         match self {
-            Self::Sign(number, allowed) => Ok(allowed.contains(&number.value(values)?.cmp(&0))),
+            Self::Sign(number, allowed) => Ok(allowed.contains(&number.clamped(values)?.cmp(&0))),
             Self::Has(size) => Ok(has(size.value(values)?)),
+            Self::Prime(number) => Ok(u64::try_from(number.value(values)?).is_ok_and(is_prime)),
             Self::Not(inner) => Ok(!inner.compound_holds(values, has)?),
             Self::All(parts) => until(parts, false),
             Self::Any(parts) => until(parts, true),
         }
     }
 
+    /// Adds the parts that `and` joins.
+    pub fn split_into(self, parts: &mut Vec<Self>) {
+        match self {
+            Self::All(all) => all.into_iter().for_each(|part| part.split_into(parts)),
+            _ => parts.push(self),
+        }
+    }
+
     /// Applies `change` to each number in this condition.
     pub fn each_number(&mut self, change: &dyn Fn(&mut Expression)) {
         match self {
-            Self::Sign(number, _) | Self::Has(number) => change(number),
+            Self::Sign(number, _) | Self::Has(number) | Self::Prime(number) => change(number),
             Self::Not(inner) => inner.each_number(change),
             Self::All(parts) | Self::Any(parts) => parts.iter_mut().for_each(|part| part.each_number(change)),
         }
@@ -278,6 +378,7 @@ impl Condition {
                 let bounds = [(Ordering::Less, above), (Ordering::Greater, below)].into_iter();
                 bounds.filter(|(barred, _)| !allowed.contains(barred)).map(|(_, floor)| floor).collect()
             }
+            Self::Prime(number) => vec![number.clone().minus(Expression::number(2))],
             Self::All(parts) => parts.iter().flat_map(Self::floors).collect(),
             _ => Vec::new(),
         }
@@ -292,6 +393,7 @@ impl Condition {
         match self {
             Self::Sign(number, _) => number.survey(),
             Self::Has(size) => Survey { searches: true, ..size.survey() },
+            Self::Prime(number) => Survey { terms: number.survey().terms + PRIME_TERMS, ..number.survey() },
             Self::Not(inner) => Survey::above([inner.survey()]),
             Self::All(parts) | Self::Any(parts) => Survey::above(parts.iter().map(Self::survey)),
         }
@@ -326,6 +428,6 @@ impl Survey {
 
     /// Whether it depends on piles that the rule does not match.
     pub fn looks_around(self) -> bool {
-        self.searches || [TOTAL, COUNT, LARGEST].iter().any(|&slot| self.reads(slot))
+        self.searches || [TOTAL, COUNT, LARGEST, SMALLEST].iter().any(|&slot| self.reads(slot))
     }
 }

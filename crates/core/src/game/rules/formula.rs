@@ -8,20 +8,38 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::error::{Mistake, mistake};
 use super::expression::{
-    COUNT, Condition, Expression, FIRST_NAME, INDEX, LARGEST, LENGTH, Operator, SLOTS, Slot, TOTAL,
+    COUNT, Condition, Expression, FIRST_NAME, FIRST_PARAMETER, FIRST_STATE, INDEX, LARGEST, LENGTH,
+    MAX_NAMES, Operator, SIZE, SMALLEST, Slot, TOTAL,
 };
+use super::rule::{Opening, Parameter};
 use super::tokens::{Kind, Token};
+use crate::value::Order;
 
 /// The most brackets, or operations, one inside another.
 pub const MAX_NESTING: usize = 64;
-/// The most names in a rule, matched and free.
-pub const MAX_NAMES: usize = 24;
-const _: () = assert!(FIRST_NAME + MAX_NAMES <= SLOTS);
 
-pub const WORDS: [(&str, Slot); 5] =
-    [("total", TOTAL), ("count", COUNT), ("largest", LARGEST), ("index", INDEX), ("length", LENGTH)];
-const FUNCTIONS: [(&str, Operator); 4] =
-    [("min", Operator::Min), ("max", Operator::Max), ("gcd", Operator::Gcd), ("xor", Operator::Xor)];
+pub const WORDS: [(&str, Slot); 7] = [
+    ("total", TOTAL),
+    ("count", COUNT),
+    ("largest", LARGEST),
+    ("index", INDEX),
+    ("length", LENGTH),
+    ("smallest", SMALLEST),
+    ("size", SIZE),
+];
+/// The functions of two numbers or more.
+const FUNCTIONS: [(&str, Operator); 5] = [
+    ("min", Operator::Min),
+    ("max", Operator::Max),
+    ("gcd", Operator::Gcd),
+    ("lcm", Operator::Lcm),
+    ("xor", Operator::Xor),
+];
+pub const FUNCTION_NAMES: &str = "min, max, abs, gcd, lcm, xor, sqrt, ones, prime and has";
+/// Words that have their meaning only where nothing has them as its name. Stored texts have such names.
+pub const SOFT_WORDS: [&str; 7] = ["smallest", "size", "lcm", "sqrt", "ones", "prime", "divisors"];
+/// The soft words that start a part of a rule.
+pub const SOFT_KEYWORDS: [&str; 2] = ["then", "score"];
 pub const KEYWORDS: [&str; 7] = ["for", "in", "if", "and", "or", "not", "mod"];
 pub const COMPARISONS: [(&str, [Ordering; 2]); 6] = [
     ("=", [Equal, Equal]),
@@ -39,9 +57,11 @@ const PRODUCTS: &[(&str, Operator)] = &[
     ("mod", Operator::Remainder),
 ];
 
+/// Whether nothing may have `word` as its name.
 pub fn is_reserved(word: &str) -> bool {
     let words = WORDS.map(|word| word.0).into_iter().chain(FUNCTIONS.map(|function| function.0));
-    words.chain(KEYWORDS).chain(["abs", "has"]).any(|reserved| reserved == word)
+    !SOFT_WORDS.contains(&word)
+        && words.chain(KEYWORDS).chain(["abs", "has"]).any(|reserved| reserved == word)
 }
 
 /// Whether `word` is one letter, perhaps with a number below it or with primes: `k`, `k_1` or `a'`.
@@ -59,7 +79,19 @@ enum Formula {
 /// The column of a `/`, and the numbers on its two sides.
 pub type Quotient = (usize, [Expression; 2]);
 
-/// The tokens of one rule, and the names met so far.
+/// Where a formula stands, which decides what the formula may read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// A parameter's value.
+    Constant,
+    /// An end, or the state at the opening.
+    Position,
+    Pass,
+    Rule,
+    Each,
+}
+
+/// The tokens of one line, and the names met so far.
 pub struct Reader<'a> {
     /// The last is [`Kind::End`], and stays.
     pub rest: &'a [Token],
@@ -67,15 +99,56 @@ pub struct Reader<'a> {
     pub names: Vec<&'a str>,
     /// Those that a `for` anywhere in the rule gives.
     pub stated: Vec<&'a str>,
-    /// Whether the piles are a line or a ring.
-    pub places: bool,
-    pub nesting: usize,
+    pub context: Context,
+    order: Order,
+    state: &'a [Opening],
+    parameters: &'a [Parameter],
+    nesting: usize,
     pub quotients: Vec<Quotient>,
 }
 
 type Read<T> = Result<T, Mistake>;
 
 impl<'a> Reader<'a> {
+    pub fn new(
+        tokens: &'a [Token],
+        order: Order,
+        state: &'a [Opening],
+        parameters: &'a [Parameter],
+        context: Context,
+    ) -> Self {
+        let stated = tokens.windows(2).filter(|pair| pair[0].is("for")).map(|pair| pair[1].text()).collect();
+        Self {
+            rest: tokens,
+            names: Vec::new(),
+            stated,
+            context,
+            order,
+            state,
+            parameters,
+            nesting: 0,
+            quotients: Vec::new(),
+        }
+    }
+
+    /// The slot of the state or the parameter that has this `name`.
+    pub fn named_number(&self, name: &str) -> Option<Slot> {
+        let state = self.state.iter().position(|known| &*known.name == name).map(|at| FIRST_STATE + at);
+        state.or_else(|| Some(FIRST_PARAMETER + self.parameters.iter().position(|known| known.name == name)?))
+    }
+
+    /// Whether `word` is a name that the file or this rule has given.
+    pub fn declares(&self, word: &str) -> bool {
+        self.names.contains(&word) || self.stated.contains(&word) || self.named_number(word).is_some()
+    }
+
+    /// Whether `token` is `for`, `if`, `then` or `score`, and is no name.
+    pub fn starts_clause(&self, token: &Token) -> bool {
+        token.is("for")
+            || token.is("if")
+            || SOFT_KEYWORDS.contains(&token.text()) && !self.declares(token.text())
+    }
+
     pub fn next(&self) -> &'a Token {
         &self.rest[0]
     }
@@ -121,10 +194,10 @@ impl<'a> Reader<'a> {
         self.truth_by(Self::either)
     }
 
-    /// Numbers with commas between them. A comma before `for` or `if` ends the list.
+    /// Numbers with commas between them. A comma before a clause ends the list.
     pub fn numbers(&mut self) -> Read<Vec<Expression>> {
         let mut numbers = vec![self.number()?];
-        while self.accept(",") && !self.next().is("for") && !self.next().is("if") {
+        while self.accept(",") && !self.starts_clause(self.next()) {
             numbers.push(self.number()?);
         }
         Ok(numbers)
@@ -215,6 +288,7 @@ impl<'a> Reader<'a> {
         if let [Token { kind: Kind::Number(factor), .. }, after, ..] = self.rest
             && after.column == column + factor.to_string().len()
             && (after.is("(") || matches!(&after.kind, Kind::Word(word) if !KEYWORDS.contains(&&**word)))
+            && !self.starts_clause(after)
         {
             self.advance();
             return apply(Operator::Multiply, Expression::number(*factor), operand(self)?, column);
@@ -234,7 +308,7 @@ impl<'a> Reader<'a> {
                 self.advance();
                 Ok(Formula::Number(Expression::number(*number)))
             }
-            Kind::Word(word) if !KEYWORDS.contains(&&**word) => {
+            Kind::Word(word) if !KEYWORDS.contains(&&**word) && !self.starts_clause(token) => {
                 self.advance();
                 self.word(word, token.column)
             }
@@ -247,35 +321,69 @@ impl<'a> Reader<'a> {
     }
 
     fn word(&mut self, word: &'a str, column: usize) -> Read<Formula> {
-        if let Some(&(_, slot)) = WORDS.iter().find(|known| known.0 == word) {
-            if matches!(slot, INDEX | LENGTH) && !self.places {
-                return mistake(
-                    column,
-                    format!("heaps have no `{word}`; it needs `piles: line` or `piles: ring`"),
-                );
+        let has_meaning = is_reserved(word) || SOFT_WORDS.contains(&word) && !self.declares(word);
+        let slot = match WORDS.iter().find(|known| known.0 == word) {
+            Some(&(_, slot)) if has_meaning => match self.why_absent(word, slot) {
+                Some(reason) => return mistake(column, reason),
+                None => slot,
+            },
+            _ if has_meaning => return self.call(word, column),
+            _ if self.next().is("(") => {
+                let reason =
+                    format!("the functions are {FUNCTION_NAMES}, and a product is written k*(a + b)");
+                return mistake(column, format!("`{word}` is no function: {reason}"));
             }
-            return Ok(Formula::Number(Expression::slot(slot)));
-        }
-        if is_reserved(word) {
-            return self.call(word, column);
-        }
-        if self.next().is("(") {
-            let reason =
-                "the functions are min, max, abs, gcd, xor and has, and a product is written k*(a + b)";
-            return mistake(column, format!("`{word}` is no function: {reason}"));
-        }
-        if !is_marked_letter(word) && !self.names.contains(&word) && !self.stated.contains(&word) {
-            let reason = "a free name is a single letter, and a product is written k*b";
-            return mistake(column, format!("unknown name `{word}`: {reason}"));
-        }
-        Ok(Formula::Number(Expression::slot(self.slot(word, column)?)))
+            _ => self.name(word, column)?,
+        };
+        Ok(Formula::Number(Expression::slot(slot)))
+    }
+
+    /// Why the `word` in `slot` has no value here.
+    fn why_absent(&self, word: &str, slot: Slot) -> Option<String> {
+        Some(match (slot, self.context) {
+            (_, Context::Constant) => {
+                format!("a parameter is a plain number; what depends on `{word}` belongs in `state:`")
+            }
+            (INDEX | LENGTH, _) if self.order.is_of_heaps() => {
+                format!("heaps have no `{word}`; it needs `piles: line`, `piles: ring` or `piles: row`")
+            }
+            (INDEX, Context::Position | Context::Pass) => {
+                "`index` is the place of a matched pile, and none is matched here".to_owned()
+            }
+            (SIZE, context) if context != Context::Each => {
+                "`size` is how many piles an `each` rule matches; `count` is how many the position has"
+                    .to_owned()
+            }
+            _ => return None,
+        })
+    }
+
+    fn name(&mut self, word: &'a str, column: usize) -> Read<Slot> {
+        let reason = match (self.named_number(word), self.context) {
+            (_, Context::Constant) => {
+                return mistake(column, "a parameter is a plain number, such as 3 or 10^6");
+            }
+            (Some(slot), _) => return Ok(slot),
+            (None, Context::Position) => {
+                "no pile is matched here, so use `total`, `count`, `largest`, `smallest`, `has(x)`, a parameter or state that is already given"
+            }
+            _ if is_marked_letter(word) || self.declares(word) => return self.slot(word, column),
+            _ => {
+                "a free name is a single letter, and a product is written k*b; `state:` and `parameters:` give other names"
+            }
+        };
+        mistake(column, format!("unknown name `{word}`: {reason}"))
     }
 
     fn call(&mut self, function: &str, column: usize) -> Read<Formula> {
+        if function == "divisors" {
+            return mistake(column, "`divisors` gives a name its values, as in `for d in divisors(a)`");
+        }
         self.expect("(")?;
         let mut arguments = self.numbers()?;
         self.expect(")")?;
         let first = arguments.remove(0);
+        let of_one = |operator, first| apply(operator, first, Expression::number(0), column);
         match (FUNCTIONS.iter().find(|known| known.0 == function), arguments.is_empty()) {
             (Some(_), true) => mistake(column, format!("`{function}` takes two numbers or more")),
             (None, false) => mistake(column, format!("`{function}` takes one number")),
@@ -284,8 +392,13 @@ impl<'a> Reader<'a> {
                     apply(operator, left.number(column)?, right, column)
                 })
             }
-            (None, true) if function == "has" => Ok(Formula::Truth(Condition::Has(first))),
-            (None, true) => apply(Operator::Distance, first, Expression::number(0), column),
+            (None, true) => match function {
+                "has" => Ok(Formula::Truth(Condition::Has(first))),
+                "prime" => Ok(Formula::Truth(Condition::Prime(first))),
+                "sqrt" => of_one(Operator::Sqrt, first),
+                "ones" => of_one(Operator::Ones, first),
+                _ => of_one(Operator::Distance, first),
+            },
         }
     }
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::expression::{
-    COUNT, Condition, Expression, FIRST_NAME, INDEX, LARGEST, Linear, TOTAL, Undefined, Values,
+    COUNT, Condition, Expression, FIRST_NAME, INDEX, LARGEST, Linear, SLOTS, SMALLEST, TOTAL, Undefined,
+    Values,
 };
-use super::interpreter::{Prepared, has, words};
+use super::interpreter::{has, put_words};
+use super::prepared::Prepared;
 use crate::value::Order;
 
 /// Factors up to this cannot overflow.
@@ -34,7 +36,9 @@ impl Prepared {
         }
         let plain = |floor: &Linear| {
             let mut factors = floor.terms.iter().map(|term| term.1).chain([floor.constant / SMALL as i64]);
-            let steady = floor.factor(COUNT) == 0 && (order == Order::Heaps || floor.factor(LARGEST) == 0);
+            let steady = floor.factor(COUNT) == 0
+                && floor.factor(SMALLEST) == 0
+                && (order == Order::Heaps || floor.factor(LARGEST) == 0);
             steady && factors.all(|factor| factor.unsigned_abs() <= SMALL)
         };
         floors.iter().all(plain).then_some(Floors(floors))
@@ -51,7 +55,9 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     #[inline]
     pub fn new(order: Order, piles: &'a [u32]) -> Self {
-        Self { order, piles, values: words(piles) }
+        let mut scene = Self { order, piles, values: [0; SLOTS] };
+        put_words(order, piles, &mut scene.values);
+        scene
     }
 
     #[inline]

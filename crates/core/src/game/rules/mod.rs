@@ -5,11 +5,15 @@ mod error;
 
 mod tokens;
 
+mod numbers;
+
 mod expression;
 
 mod rule;
 
 mod formula;
+
+mod settings;
 
 mod parse;
 
@@ -29,7 +33,11 @@ mod reading;
 
 pub mod query;
 
+mod prepared;
+
 mod interpreter;
+
+mod narrow;
 
 mod guards;
 
@@ -38,6 +46,8 @@ mod shape;
 mod explanation;
 
 mod game;
+
+mod mover;
 
 mod cases;
 
@@ -48,9 +58,15 @@ mod cones;
 pub use cones::{Cone, Landing, Leg};
 pub use error::RuleError;
 pub use explanation::{Explanation, NameRange};
-pub use expression::{COUNT, Condition, Expression, LARGEST, Operator, Slot, TOTAL};
+pub use expression::{
+    COUNT, Condition, Expression, FIRST_NAME, FIRST_STATE, INDEX, LARGEST, LENGTH, Linear, Operator, SIZE,
+    SLOTS, SMALLEST, Slot, Survey, TOTAL, Undefined, Values,
+};
 pub use game::Rules;
 pub use guards::{Floors, Scene, where_floor_holds};
-pub use interpreter::{Interpreter, MAX_STEPS, Prepared};
+pub use interpreter::MAX_STEPS;
+pub use narrow::Interpreter;
 pub use parse::MAX_RULE_BYTES;
+pub use prepared::Prepared;
+pub use rule::{End, Free, Opening, Parameter, Range, Rule};
 pub use shape::Takes;

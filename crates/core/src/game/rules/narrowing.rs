@@ -4,9 +4,7 @@
 //! that only falls as a name grows ends that name's range, and one that only rises starts it. So in
 //! `a -> a - 2^k`, k stops at the logarithm of a, long before the power could overflow.
 
-use std::ops::RangeInclusive;
-
-use super::expression::{Expression, Operator, SLOTS, Slot, Values};
+use super::expression::{Expression, FIRST_PARAMETER, FIRST_STATE, Operator, SLOTS, Slot, Values};
 use super::rule::Rule;
 
 /// What a number does as a name grows.
@@ -41,8 +39,9 @@ impl Trend {
 struct Lows([Option<i64>; SLOTS]);
 
 impl Lows {
-    fn of(rule: &Rule) -> Self {
+    fn of(rule: &Rule, signed_state: bool) -> Self {
         let mut lows = Self([Some(0); SLOTS]);
+        lows.0[FIRST_STATE..FIRST_PARAMETER].fill((!signed_state).then_some(0));
         rule.free.iter().for_each(|free| lows.0[free.slot] = free.range.least());
         lows
     }
@@ -77,6 +76,7 @@ impl Lows {
         match (operator, a.constant(), b.constant()) {
             _ if of_a == Trend::Flat && of_b == Trend::Flat => Trend::Flat,
             (Operator::Add | Operator::Min | Operator::Max, ..) => of_a.with(of_b),
+            (Operator::Sqrt, ..) => of_a,
             (Operator::Subtract, ..) => of_a.with(of_b.times(-1)),
             (Operator::Multiply, Some(factor), _) => of_b.times(factor),
             (Operator::Multiply | Operator::Divide, _, Some(factor)) => of_a.times(factor),
@@ -100,9 +100,10 @@ pub struct Narrowing {
 }
 
 impl Narrowing {
-    /// For the free name at `depth`.
-    pub fn new(rule: &Rule, depth: usize) -> Self {
-        let (lows, slot, later) = (Lows::of(rule), rule.free[depth].slot, &rule.free[depth + 1..]);
+    /// For the free name at `depth`. Without `signed_state`, it serves only where no state is below 0.
+    pub fn new(rule: &Rule, depth: usize, signed_state: bool) -> Self {
+        let (lows, slot, later) =
+            (Lows::of(rule, signed_state), rule.free[depth].slot, &rule.free[depth + 1..]);
         let highest_first = |floor: &Expression| {
             let read = later.iter().filter(|free| floor.survey().reads(free.slot));
             read.into_iter()
@@ -115,29 +116,43 @@ impl Narrowing {
         Self { slot, falling: floors(Trend::Falling), rising: floors(Trend::Rising), later }
     }
 
-    /// The part of `low..=high` that may give a move. It overwrites this name and the later ones.
-    pub fn narrow(&self, mut low: i64, mut high: i64, values: &mut Values) -> RangeInclusive<i64> {
+    /// The ends of the part of `low..=high` that may give a move. It overwrites this name and the later ones.
+    #[inline]
+    pub fn narrow(&self, mut low: i64, mut high: i64, values: &mut Values) -> (i64, i64) {
         self.later.iter().for_each(|&(slot, least)| values[slot] = least);
         for floor in &self.falling {
-            high = self.last_to_try(floor, low, high, values);
+            high = match self.line(floor, values) {
+                Some((at_zero, -1)) => high.min(at_zero),
+                Some((at_zero, slope)) => high.min(at_zero.div_euclid(-slope)),
+                None => self.last_to_try(floor, low, high, values),
+            };
         }
         for floor in &self.rising {
-            low = self.first_to_try(floor, low, high, values);
+            low = match self.line(floor, values) {
+                Some((at_zero, 1)) => low.max(-at_zero),
+                Some((at_zero, slope)) => low.max(-at_zero.div_euclid(slope)),
+                None => self.first_to_try(floor, low, high, values),
+            };
         }
-        low..=high
+        (low, high)
+    }
+
+    /// The value of a linear `floor` where the name is 0, and its slope. Both have a negative that fits.
+    #[inline(always)]
+    fn line(&self, floor: &Expression, values: &mut Values) -> Option<(i64, i64)> {
+        values[self.slot] = 0;
+        let linear = floor.linear()?;
+        Some((linear.value::<i64>(values)?, linear.factor(self.slot)))
+            .filter(|line| line.0.min(line.1) > i64::MIN)
     }
 
     fn below_zero(&self, floor: &Expression, at: i64, values: &mut Values) -> Option<bool> {
         values[self.slot] = at;
-        floor.value(values).ok().map(|value| value < 0)
+        floor.clamped(values).ok().map(|value| value < 0)
     }
 
+    #[inline(never)]
     fn last_to_try(&self, floor: &Expression, low: i64, high: i64, values: &mut Values) -> i64 {
-        values[self.slot] = 0;
-        if let (Some(linear), Ok(at_zero)) = (floor.linear(), floor.value(values)) {
-            let slope = linear.factor(self.slot).saturating_neg();
-            return high.min(if slope == 1 { at_zero } else { at_zero.div_euclid(slope) });
-        }
         // A floor with no value must be met, and reported.
         let beyond = first(low, high, |at| self.below_zero(floor, at, values) != Some(false));
         beyond
@@ -145,6 +160,7 @@ impl Narrowing {
             .map_or(high, |at| at.saturating_sub(1))
     }
 
+    #[inline(never)]
     fn first_to_try(&self, floor: &Expression, low: i64, high: i64, values: &mut Values) -> i64 {
         let within = |at, values: &mut Values| self.below_zero(floor, at, values) != Some(true);
         if within(low, values) {

@@ -3,7 +3,7 @@
 //! Each such point is one of finitely many *corners*, plus any multiples of some *directions*. For example,
 //! `1 <= k <= l <= 2k + 1` has the corners (1, 1), (1, 2) and (1, 3), and the directions (1, 1) and (1, 2).
 
-use super::expression::gcd;
+use super::numbers::gcd;
 
 /// The most generators at any step, and the most points that are tried as corners.
 const MAX_GENERATORS: usize = 64;

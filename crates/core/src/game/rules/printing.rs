@@ -2,9 +2,12 @@
 
 use std::cmp::Ordering::Equal;
 
-use super::expression::{Condition, Expression, FIRST_NAME, Linear, Operator, Slot};
+use super::expression::{
+    Condition, Expression, FIRST_NAME, FIRST_PARAMETER, FIRST_STATE, Linear, Operator, Slot,
+};
 use super::formula::{COMPARISONS, WORDS};
 use super::rule::{Range, Rule};
+use super::settings::{SIDES, Settings};
 
 /// How tightly a printed number holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -19,33 +22,47 @@ enum Binding {
 pub struct Printer<'a> {
     /// The rule's names, in the order of their slots.
     names: &'a [String],
+    settings: &'a Settings,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(names: &'a [String]) -> Self {
-        Self { names }
+    pub fn new(names: &'a [String], settings: &'a Settings) -> Self {
+        Self { names, settings }
     }
 
     pub fn name(&self, slot: Slot) -> &'a str {
-        WORDS
-            .iter()
-            .find(|word| word.1 == slot)
-            .map_or_else(|| self.names[slot - FIRST_NAME].as_str(), |word| word.0)
+        match slot {
+            FIRST_NAME.. => &self.names[slot - FIRST_NAME],
+            FIRST_PARAMETER.. => &self.settings.parameters[slot - FIRST_PARAMETER].name,
+            FIRST_STATE.. => &self.settings.state[slot - FIRST_STATE].name,
+            _ => WORDS.iter().find(|word| word.1 == slot).map_or("", |word| word.0),
+        }
     }
 
     pub fn rule(&self, rule: &Rule) -> String {
-        let mut line = format!("{} -> {}", self.names[..rule.names].join(", "), self.numbers(&rule.results));
-        line += if rule.results.is_empty() { "()" } else { "" };
+        let side = SIDES.iter().find(|side| Some(side.1) == rule.side);
+        let mut line = side.map(|side| format!("{}: ", side.0)).unwrap_or_default();
+        line += if rule.each { "each " } else { "" };
+        line += &match (&self.names[..rule.names], &rule.results[..]) {
+            ([], _) => "pass".to_owned(),
+            (piles, []) => format!("{} -> ()", piles.join(", ")),
+            (piles, results) => format!("{} -> {}", piles.join(", "), self.numbers(results)),
+        };
         for free in rule.free.iter().filter(|free| !free.unstated) {
             line += &format!(" for {} in ", self.name(free.slot));
             line += &match &free.range {
                 Range::Between([low, high]) => format!("{}..{}", self.number(low), self.number(high)),
                 Range::Among(members) => format!("{{{}}}", self.numbers(members)),
+                Range::Divisors(number) => format!("divisors({})", self.number(number)),
             };
         }
         if !rule.conditions.is_empty() {
             line += &format!(" if {}", self.joined(&rule.conditions, " and "));
         }
+        for (word, (place, value)) in [" then"].into_iter().chain(std::iter::repeat(",")).zip(&rule.then) {
+            line += &format!("{word} {} = {}", self.name(FIRST_STATE + place), self.number(value));
+        }
+        line.extend(rule.score.iter().map(|points| format!(" score {}", self.number(points))));
         line
     }
 
@@ -83,6 +100,9 @@ impl<'a> Printer<'a> {
             Operator::Min => call("min"),
             Operator::Max => call("max"),
             Operator::Gcd => call("gcd"),
+            Operator::Lcm => call("lcm"),
+            Operator::Sqrt => (format!("sqrt({})", self.number(a)), Atom),
+            Operator::Ones => (format!("ones({})", self.number(a)), Atom),
             Operator::Xor => call("xor"),
             Operator::Distance => (format!("abs({})", self.number(&a.clone().minus(b.clone()))), Atom),
         }
@@ -123,7 +143,7 @@ impl<'a> Printer<'a> {
         Vec::from_iter(parts.iter().map(part)).join(word)
     }
 
-    fn condition(&self, condition: &Condition) -> String {
+    pub fn condition(&self, condition: &Condition) -> String {
         match condition {
             Condition::Sign(number, allowed) => {
                 let sign = COMPARISONS.iter().find(|known| known.1 == *allowed).map_or("=", |known| known.0);
@@ -134,7 +154,8 @@ impl<'a> Printer<'a> {
                 format!("{} {sign} {}", self.number(&left), self.number(&right))
             }
             Condition::Has(size) => format!("has({})", self.number(size)),
-            Condition::Not(inner) if matches!(**inner, Condition::Has(_)) => {
+            Condition::Prime(number) => format!("prime({})", self.number(number)),
+            Condition::Not(inner) if matches!(**inner, Condition::Has(_) | Condition::Prime(_)) => {
                 format!("not {}", self.condition(inner))
             }
             Condition::Not(inner) => format!("not ({})", self.condition(inner)),

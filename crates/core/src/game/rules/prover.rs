@@ -5,8 +5,9 @@
 //! facts, by Fourier-Motzkin elimination over whole numbers. What is not proved may still be true.
 
 use super::expression::{
-    COUNT, Condition, Expression, INDEX, LARGEST, LENGTH, Linear, Operator, SLOTS, TOTAL, gcd,
+    COUNT, Condition, Expression, INDEX, LARGEST, LENGTH, Linear, Operator, SIZE, SLOTS, SMALLEST, TOTAL,
 };
+use super::numbers::gcd;
 use super::rule::{Range, Rule};
 
 /// The inequalities that one prover may look at, which bounds the time to read a file.
@@ -41,17 +42,29 @@ pub struct Prover {
 
 impl Prover {
     /// Knows all that `rule` says, except the upper ends of the ranges of the free names in `unbounded`.
-    pub fn new(rule: &Rule, places: bool, unbounded: impl Fn(usize) -> bool) -> Self {
+    /// `zeros` is whether a name may match an empty pile.
+    pub fn new(rule: &Rule, zeros: bool, unbounded: impl Fn(usize) -> bool) -> Self {
         let mut prover = Self { facts: Vec::new(), choices: Vec::new(), unknowns: Vec::new(), fuel: FUEL };
         let [total, count, largest, index, length] = [TOTAL, COUNT, LARGEST, INDEX, LENGTH].map(Linear::slot);
         let (zero, matched) = (Linear::default(), matched(rule));
         prover.facts.extend(
             [at_most(&matched, 0, &total), at_most(&largest, 0, &total), Some(count)].into_iter().flatten(),
         );
-        prover.facts.extend(at_most(&zero, 1, &index).into_iter().chain(at_most(&index, 0, &length)));
+        let (smallest, survey) = (Linear::slot(SMALLEST), rule.survey());
+        if rule.is_pass() {
+            prover.facts.extend([largest.clone(), length]);
+        } else {
+            prover.facts.extend(at_most(&zero, 1, &index).into_iter().chain(at_most(&index, 0, &length)));
+        }
+        prover.facts.extend(at_most(&zero, 1, &Linear::slot(SIZE)).filter(|_| rule.each));
+        if survey.reads(SMALLEST) {
+            prover.facts.extend(at_most(&zero, (!zeros && !rule.is_pass()).into(), &smallest));
+            let above = rule.name_slots().chain([LARGEST]).map(Linear::slot);
+            prover.facts.extend(above.filter_map(|pile| at_most(&smallest, 0, &pile)));
+        }
         for name in rule.name_slots().map(Linear::slot) {
             prover.facts.extend(
-                at_most(&zero, (!places).into(), &name).into_iter().chain(at_most(&name, 0, &largest)),
+                at_most(&zero, (!zeros).into(), &name).into_iter().chain(at_most(&name, 0, &largest)),
             );
         }
         for (depth, free) in rule.free.iter().enumerate() {
@@ -65,6 +78,7 @@ impl Prover {
                 .try_fold(i64::MIN, |a, b| Some(a.max(b?)));
             let (low, high) = match (&free.range, free.range.least().zip(most)) {
                 (Range::Between(_), _) => (parts[0].clone(), parts[1].clone()),
+                (Range::Divisors(_), _) => (Linear::number(1), parts[0].clone()),
                 (_, Some((least, most))) => (Linear::number(least), Linear::number(most)),
                 _ => {
                     prover.choices.push(parts.iter().map(|member| equal(&name, member)).collect());
@@ -185,6 +199,14 @@ impl Prover {
                 at_most(x, 0, a).filter(|_| i >= Some(1)),
                 at_most(x, 0, b).filter(|_| j >= Some(1)),
             ],
+            (Operator::Lcm, i, j, _) => vec![
+                unsigned,
+                at_most(a, 0, x).filter(|_| j >= Some(1)),
+                at_most(b, 0, x).filter(|_| i >= Some(1)),
+            ],
+            (Operator::Sqrt | Operator::Ones, i, ..) => {
+                vec![at_most(&zero, (i >= Some(1)).into(), x), i.and(at_most(x, 0, a))]
+            }
             (Operator::Xor, Some(_), Some(_), _) => vec![unsigned, form(0, &[(1, a), (1, b), (-1, x)])],
             _ => Vec::new(),
         }

@@ -4,7 +4,7 @@
 
 use super::error::RuleError;
 use super::expression::{
-    COUNT, Condition, Expression, FIRST_NAME, LARGEST, SLOTS, Slot, TOTAL, Undefined, Values,
+    COUNT, Condition, Expression, FIRST_NAME, LARGEST, SLOTS, SMALLEST, Slot, TOTAL, Undefined, Values,
 };
 use super::parse::{Written, check_size};
 use super::reading::query::{Part, read};
@@ -72,6 +72,7 @@ impl<F> Query<F> {
         }
         values[COUNT] = piles.iter().filter(|&&pile| pile > 0).count() as i64;
         values[LARGEST] = piles.iter().copied().max().unwrap_or(0);
+        values[SMALLEST] = piles.iter().copied().filter(|&pile| pile > 0).min().unwrap_or(0);
         Ok(values)
     }
 }

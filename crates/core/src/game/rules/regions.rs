@@ -8,7 +8,7 @@ use std::cmp::Ordering::Equal;
 use super::cases::{self, MAX_CASES};
 use super::expression::{Condition, Expression, FIRST_NAME, Linear, SLOTS, Slot, TOTAL};
 use super::prover::tightened;
-use super::rule::Rule;
+use super::rule::{Free, Rule};
 
 pub const TAKE: Slot = SLOTS;
 pub const X: Slot = SLOTS + 1;
@@ -22,7 +22,7 @@ pub type Region = Vec<Linear>;
 
 /// Regions whose union is just the moves of `rule`, which looks at one heap alone; `None` if it is not linear enough.
 pub fn regions(rule: &Rule) -> Option<Vec<Region>> {
-    let conditions = rule.conditions.iter().cloned().chain(rule.free.iter().map(cases::in_range)).collect();
+    let conditions = rule.conditions.iter().cloned().chain(rule.free.iter().map(Free::in_range)).collect();
     let moves = Moves { results: rule.results.clone(), condition: Condition::All(conditions) };
     let (names, mut cases_left) = (Vec::from_iter(rule.free.iter().map(|free| free.slot)), MAX_CASES);
     moves.with(TOTAL, &Expression::slot(FIRST_NAME)).regions(&names, &mut cases_left)

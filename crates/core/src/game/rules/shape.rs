@@ -1,7 +1,9 @@
 //! Rules whose moves can be listed once, and then be made from many positions.
 
 use super::expression::{FIRST_NAME, INDEX};
-use super::interpreter::{COUNTING_STEPS, Interpreter, MAX_STEPS, Prepared};
+use super::interpreter::MAX_STEPS;
+use super::narrow::{COUNTING_STEPS, Interpreter};
+use super::prepared::Prepared;
 use super::rule::Rule;
 use crate::game::Sink;
 use crate::value::Order;
@@ -32,7 +34,7 @@ impl Prepared {
     /// The different results where the names are `sizes`, unless that fails or takes more than `most` tries.
     pub fn children(&self, sizes: &[u32], most: u64) -> Option<Vec<Vec<u32>>> {
         let mut counter = Interpreter::new(Order::Line, sizes, MAX_STEPS.min(64 * most), None);
-        counter.on(self, 0..sizes.len()).ok().filter(|()| counter.tries <= most)?;
+        counter.on(self, 0..sizes.len()).ok().filter(|()| counter.tries() <= most)?;
         let mut children = Vec::new();
         let sink: &mut Sink = &mut |child| children.push(child.to_vec());
         Interpreter::new(Order::Line, sizes, MAX_STEPS, Some(sink)).on(self, 0..sizes.len()).ok()?;
@@ -48,6 +50,6 @@ impl Prepared {
             Some(places) => counter.on(self, places.iter().copied()),
             None => counter.everywhere(self),
         };
-        counter.tries
+        counter.tries()
     }
 }

@@ -20,12 +20,17 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn is(&self, text: &str) -> bool {
+    /// The word or the sign; nothing for a number or the end.
+    pub fn text(&self) -> &str {
         match &self.kind {
-            Kind::Word(word) => word == text,
-            Kind::Sign(sign) => *sign == text,
-            _ => false,
+            Kind::Word(word) => word,
+            Kind::Sign(sign) => sign,
+            _ => "",
         }
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text() == text
     }
 
     pub fn in_words(&self) -> String {

@@ -3,6 +3,7 @@
 use super::expression::Expression;
 use super::prover::{Prover, matched};
 use super::rule::Rule;
+use crate::value::Order;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Traits {
@@ -12,22 +13,24 @@ pub struct Traits {
     pub takes: bool,
     /// The total does not rise.
     pub keeps: bool,
-    /// The moves depend on the matched piles alone.
+    /// The moves depend on the matched piles alone, which are as many as the names.
     pub local: bool,
 }
 
 impl Traits {
-    pub fn of(rule: &Rule, places: bool) -> Self {
+    pub fn of(rule: &Rule, order: Order) -> Self {
         let matched = Expression::Linear(matched(rule));
-        let mut prover = Prover::new(rule, places, |_| false);
-        let fits = fits(rule, places, &mut prover);
-        let takes = fits || prover.shows(&rule.results, 1, &matched);
-        let keeps = takes || prover.shows(&rule.results, 0, &matched);
+        let mut prover = Prover::new(rule, order.keeps_zeros(), |_| false);
+        let fits = fits(rule, !order.is_of_heaps(), &mut prover);
+        let changes_piles = !rule.is_pass() && rule.then.is_empty();
+        let takes = fits && changes_piles || prover.shows(&rule.results, 1, &matched);
+        let keeps = fits || takes || prover.shows(&rule.results, 0, &matched);
 
         // An unstated range ends at the total, which has no say if the matched piles end it sooner.
-        let mut prover = Prover::new(rule, places, |depth| rule.free[depth].unstated);
+        let mut prover = Prover::new(rule, order.keeps_zeros(), |depth| rule.free[depth].unstated);
         let mut unstated = rule.free.iter().filter(|free| free.unstated);
-        let local = !rule.survey().looks_around()
+        let local = !rule.each
+            && !rule.survey().looks_around()
             && unstated.all(|free| prover.shows(&[Expression::slot(free.slot)], 0, &matched));
         Self { fits, takes, keeps, local }
     }

@@ -199,7 +199,7 @@ a -> 0 if a = 1, 2 mod 5                :: = 1
 a, b -> a - 1, b if b = 0               :: b ->
 x_1, x_2 -> x_1 - x_3, x_2              :: x_3
 X_1 -> X_1 - x_1                        :: x_1
-a -> a - k then limit = 2k              :: then
+a -> a - k then limit = 2k              :: limit
 a -> a - d for d in divisors(a)         :: divisors
 a -> a - k if k > 2 and odd             :: odd
 a -> a - k if k > 2 and is odd          :: is odd
@@ -230,7 +230,7 @@ a -> a - 1 if a % 3 = 3                 :: if
 a -> a - k if k > a                     :: if
 $a \to a - k$, $k \le 3$ % 2            :: %        :: $a \to a - k$, $k \le 3$ # 2
 a \to a - k, k \le 3 % 2                :: %        :: a \to a - k, k \le 3 # 2
-left: a -> a - 1                        :: left
+left a -> a - 1                         :: a ->     :: left: a -> a - 1
 ";
 
 #[test]
@@ -250,8 +250,8 @@ fn a_slip_is_refused_with_the_corrected_line() {
 #[test]
 fn a_refusal_gives_its_reason_and_offers_no_other_game() {
     for (text, reason, offered) in [
-        ("a -> a - k if k is prime", "list the values", 0),
-        ("a -> a - k, k prime", "list the values", 0),
+        ("a -> a - k if k is a square", "list the values", 0),
+        ("a -> a - k, k composite", "list the values", 0),
         (r"a -> a - k, k ≤ 3 \\ a -> a - 5", r"`\\` ends a line", 0),
         ("a -> a - 1 if a != k^2", "no square", 0),
         ("a -> a - k if k <= a/2 + 1/2", "divide last", 1),

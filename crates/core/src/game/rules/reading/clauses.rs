@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use super::line::{Line, RELATIONS, Rewrite, Step};
+use super::line::{CLAUSES, Line, RELATIONS, Rewrite, SCORE, Step, THEN};
 
 pub const STEPS: &[Step] = &[bracketed_condition, comma, ranges_and_conditions, membership];
 
 /// What ends a result or a clause.
-pub const SEPARATORS: &[&str] = &[",", "for", "if"];
+pub const SEPARATORS: &[&str] = &[",", "for", "if", THEN, SCORE];
 
 /// Whether `part` says something, and is not just a number.
 pub fn is_condition(line: &Line, part: Range<usize>) -> bool {
     let part = line.unwrapped(part);
     !line.find(part.clone(), RELATIONS).is_empty()
-        || !line.find(part, &["and", "or", "not", "has"]).is_empty()
+        || !line.find(part.clone(), &["and", "or", "not", "has"]).is_empty()
+        || line.at(part.start).is("prime") && !line[part.start].is_name()
 }
 
 /// `a - k (k < 3)` and `a - k : k < 3`.
@@ -89,11 +90,11 @@ fn ranges_and_conditions(line: &Line, at: usize) -> Rewrite {
     if !(line[at].is_any(&["for", "if", "and"]) && line.is_outermost(at)) {
         return Ok(None);
     }
-    let (name, clause) = (line.at(at + 1), line.since(at + 1, &["for", "if"]).saturating_sub(1));
+    let (name, clause) = (line.at(at + 1), line.since(at + 1, CLAUSES).saturating_sub(1));
     let ranged = name.is_word() && line.at(at + 2).is("in");
-    let has_or = || !line.find(clause + 1..line.until(at + 1, &["for", "if"]), &["or"]).is_empty();
+    let has_or = || !line.find(clause + 1..line.until(at + 1, CLAUSES), &["or"]).is_empty();
     Ok(Some(match line[at].text.as_str() {
-        _ if name.is_any(&["for", "if"]) => line.with_piece(at, ""),
+        _ if name.is_any(CLAUSES) => line.with_piece(at, ""),
         "for" if ranged && line.is_pile(name) => {
             let reason =
                 format!("`{}` is a pile, and has its values already; `if` can limit them", name.text);
@@ -124,6 +125,13 @@ fn membership(line: &Line, at: usize) -> Rewrite {
         [dots] => {
             parts.extend([at + 1..dots, dots + 1..phrase.end]);
             "$1 <= $0 <= $2".to_owned()
+        }
+        [] if line.at(at + 1).is("divisors")
+            && line.operand_end(at + 1) == phrase.end
+            && phrase.end > at + 2 =>
+        {
+            parts.push(at + 2..phrase.end);
+            "1 <= $0 <= (1) and (1) % (0) = 0".to_owned()
         }
         [] if line.at(at + 1).is("{") && line.until(at + 2, &[]) + 1 == phrase.end => {
             parts.extend(line.items(at + 2..phrase.end - 1));

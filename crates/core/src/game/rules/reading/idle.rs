@@ -5,21 +5,26 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use super::line::Line;
 use super::ranges::{is_impossible, without_not};
 use crate::game::rules::error::Mistake;
-use crate::game::rules::expression::{Condition, Expression, Operator, SLOTS, gcd};
+use crate::game::rules::expression::{Condition, Expression, Operator, SLOTS};
+use crate::game::rules::numbers::gcd;
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
 use crate::game::rules::rule::Rule;
+use crate::game::rules::settings::Settings;
 
 /// Remainders are tried one by one if they repeat within this many values.
 const LONGEST_PERIOD: u64 = 1000;
 
-pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake> {
+pub fn check(line: &Line, written: &Written, settings: &Settings) -> Result<(), Mistake> {
     let rule = &written.rule;
-    if rule.results.iter().cloned().eq(rule.name_slots().map(Expression::slot)) {
+    if !rule.is_pass()
+        && rule.then.is_empty()
+        && rule.results.iter().cloned().eq(rule.name_slots().map(Expression::slot))
+    {
         return line.refuse(line.arrow(), "this rule never gives a move, since it changes nothing", &[]);
     }
     let conditions = rule.conditions.iter().map(|condition| either_side(without_not(condition))).collect();
-    if !is_impossible(&Rule { conditions, ..rule.clone() }, places) && !remainders_clash(rule) {
+    if !is_impossible(&Rule { conditions, ..rule.clone() }, settings) && !remainders_clash(rule) {
         return Ok(());
     }
     if let Some((at, corrected)) = (0..line.len()).find_map(|at| Some((at, positive_remainder(line, at)?))) {
@@ -27,7 +32,8 @@ pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake
     }
     let reason = "this rule never gives a move: no values meet all its ranges and conditions, and leave each result 0 or more";
     let at = if line.results_end() < line.len() { line.results_end() } else { line.arrow() };
-    let corrections = Vec::from_iter(as_choices(rule).map(|rule| Printer::new(&written.names).rule(&rule)));
+    let corrections =
+        Vec::from_iter(as_choices(rule).map(|rule| Printer::new(&written.names, settings).rule(&rule)));
     line.refuse(at, reason, &[]).map_err(|mistake| Mistake { corrections, ..mistake })
 }
 

@@ -2,19 +2,30 @@
 
 use std::fmt;
 use std::ops::{Deref, Range};
+use std::rc::Rc;
 
 use crate::game::rules::error::{Mistake, mistake};
-use crate::game::rules::formula::{KEYWORDS, is_reserved};
+use crate::game::rules::formula::{KEYWORDS, SOFT_WORDS, is_reserved};
 use crate::game::rules::parse::{MAX_RULE_BYTES, Written, rule};
+use crate::game::rules::settings::Settings;
 use crate::game::rules::tokens::{Token, tokens};
 
 /// The most times that one step may rewrite a line.
 const MAX_REWRITES: usize = 256;
 
+/// A piece that starts with this is a keyword that could also be a name. It is printed without the mark.
+pub const MARK: char = '`';
+/// Before each name of the state that is set, whether the user put `then` or a comma.
+pub const THEN: &str = "`then";
+/// The equals sign that sets state, which is no relation.
+pub const BECOMES: &str = "`=";
+pub const SCORE: &str = "`score";
+/// What starts a clause.
+pub const CLAUSES: &[&str] = &["for", "if", THEN, SCORE];
 /// What makes a condition of two numbers.
 pub const RELATIONS: &[&str] = &["=", "!=", "<", "<=", ">", ">=", "≡", "≢", "|", "∤", "in", "∉"];
 /// What ends a result, a range or a simple condition.
-const BOUNDARIES: &[&str] = &["->", ",", ":", "for", "if", "and", "or", "not"];
+const BOUNDARIES: &[&str] = &["->", ",", ":", "for", "if", "and", "or", "not", THEN, BECOMES, SCORE];
 
 /// A number, a word or a sign.
 #[derive(Clone, Debug)]
@@ -24,6 +35,8 @@ pub struct Piece {
     pub column: usize,
     /// Whether it follows the piece before with no space between.
     pub joined: bool,
+    /// Whether it is a word such as `size`, which nothing has taken as a name.
+    pub has_meaning: bool,
 }
 
 impl Piece {
@@ -45,7 +58,7 @@ impl Piece {
     }
 
     pub fn is_name(&self) -> bool {
-        self.is_word() && !is_reserved(&self.text)
+        self.is_word() && !self.has_meaning && !is_reserved(&self.text)
     }
 
     pub fn opens(&self) -> bool {
@@ -77,6 +90,8 @@ pub struct Line {
     end: Piece,
     /// For each piece, whether it is after the arrow and in no bracket.
     outermost: Vec<bool>,
+    /// The names of the file's parameters and state.
+    named_numbers: Rc<[String]>,
 }
 
 impl Deref for Line {
@@ -88,7 +103,7 @@ impl Deref for Line {
 }
 
 impl Line {
-    pub fn new(pieces: Vec<Piece>, end_column: usize) -> Self {
+    pub fn new(pieces: Vec<Piece>, end_column: usize, named_numbers: Rc<[String]>) -> Self {
         let (mut depth, mut after_arrow) = (0, false);
         let is_outermost = |piece: &Piece| {
             let outermost = after_arrow && depth == 0;
@@ -97,7 +112,25 @@ impl Line {
             outermost
         };
         let outermost = pieces.iter().map(is_outermost).collect();
-        Self { pieces, end: Piece { text: String::new(), column: end_column, joined: false }, outermost }
+        let end = Piece { text: String::new(), column: end_column, joined: false, has_meaning: false };
+        let mut line = Self { pieces, end, outermost, named_numbers };
+        let meaningful = Vec::from_iter(SOFT_WORDS.into_iter().filter(|word| !line.declares(word)));
+        line.pieces.iter_mut().for_each(|piece| piece.has_meaning = piece.is_any(&meaningful));
+        line
+    }
+
+    /// The same line, in a file whose parameters and state have these `names`.
+    pub fn knowing(&self, names: Rc<[String]>) -> Self {
+        Self::new(self.pieces.clone(), self.end.column, names)
+    }
+
+    /// The line with other pieces.
+    pub fn with_pieces(&self, pieces: Vec<Piece>) -> Self {
+        Self::new(pieces, self.end.column, self.named_numbers.clone())
+    }
+
+    pub fn is_named_number(&self, word: &str) -> bool {
+        self.named_numbers.iter().any(|name| name == word)
     }
 
     pub fn at(&self, at: usize) -> &Piece {
@@ -114,9 +147,9 @@ impl Line {
         self.iter().position(|piece| piece.is("->")).unwrap_or(self.len())
     }
 
-    /// Where the first `for` or `if` is, or else the end.
+    /// Where the first clause starts, or else the end.
     pub fn results_end(&self) -> usize {
-        self.iter().position(|piece| piece.is_any(&["for", "if"])).unwrap_or(self.len())
+        self.iter().position(|piece| piece.is_any(CLAUSES)).unwrap_or(self.len())
     }
 
     /// Whether `piece` is a name to the left of the arrow.
@@ -125,12 +158,14 @@ impl Line {
     }
 
     pub fn is_free(&self, piece: &Piece) -> bool {
-        piece.is_name() && !self.is_pile(piece)
+        piece.is_name() && !self.is_pile(piece) && !self.is_named_number(&piece.text)
     }
 
-    /// Whether `word` is a pile's name, or has a `for`.
+    /// Whether `word` is the name of a pile, a parameter or state, or has a `for`.
     pub fn declares(&self, word: &str) -> bool {
-        self[..self.arrow()].iter().any(|name| name.is(word)) || self.states(word)
+        self[..self.arrow()].iter().any(|name| name.is(word))
+            || self.states(word)
+            || self.is_named_number(word)
     }
 
     /// Whether the line has `for NAME in` with this name.
@@ -209,8 +244,11 @@ impl Line {
     /// The line with `template` in place of the pieces `replaced`. The template is pieces with spaces between them,
     /// in which `$0` is the first of `parts`, and `(0)` is the same with brackets unless it is one operand.
     pub fn with(&self, replaced: Range<usize>, template: &str, parts: &[Range<usize>]) -> Self {
-        let new =
-            |text: &str| Piece { text: text.into(), column: self.at(replaced.start).column, joined: false };
+        let new = |text: &str| Piece {
+            text: text.into(),
+            column: self.at(replaced.start).column,
+            ..self.end.clone()
+        };
         let mut pieces = self[..replaced.start].to_vec();
         for word in template.split_whitespace() {
             let bracketed = word.strip_prefix('(').and_then(|word| word.strip_suffix(')'));
@@ -226,7 +264,7 @@ impl Line {
             pieces.extend(brackets.then(|| new(")")));
         }
         pieces.extend(self[replaced.end..].iter().cloned());
-        Self::new(pieces, self.end.column)
+        self.with_pieces(pieces)
     }
 
     /// The line with `text` in place of the piece at `at`.
@@ -238,7 +276,7 @@ impl Line {
     pub fn changed(&self, change: impl Fn(usize, &mut Piece)) -> Self {
         let mut pieces = self.pieces.clone();
         pieces.iter_mut().enumerate().for_each(|(at, piece)| change(at, piece));
-        Self::new(pieces, self.end.column)
+        self.with_pieces(pieces)
     }
 
     /// Applies `step` until it has nothing left to rewrite.
@@ -273,15 +311,15 @@ impl Line {
     }
 
     /// The rule, as the grammar reads the printed line.
-    pub fn rule(&self, places: bool) -> Result<Written, Mistake> {
-        self.tokens().and_then(|tokens| rule(&tokens, places)).map_err(|mistake| self.locate(mistake))
+    pub fn rule(&self, settings: &Settings) -> Result<Written, Mistake> {
+        self.tokens().and_then(|tokens| rule(&tokens, settings)).map_err(|mistake| self.locate(mistake))
     }
 
     /// The place of the piece at this column of the printed line.
     pub fn place_of(&self, column: usize) -> usize {
         let mut printed = 0;
         let reaches = |&at: &usize| {
-            printed += usize::from(self.is_spaced(at)) + self[at].text.chars().count();
+            printed += usize::from(self.is_spaced(at)) + self.printed(at).chars().count();
             printed >= column
         };
         (0..self.len()).find(reaches).unwrap_or(self.len())
@@ -292,13 +330,33 @@ impl Line {
         Mistake { column: self.at(self.place_of(mistake.column)).column, ..mistake }
     }
 
+    /// A line with no piles has an arrow, and perhaps an `if` or a `then`, only so that it can be read as a rule is.
+    fn printed(&self, at: usize) -> &str {
+        let (piece, is_label) =
+            (&self[at], |piece: &Piece| piece.text.starts_with(MARK) && piece.text.ends_with(':'));
+        let is_side = |piece: &Piece| piece.is_any(&["`left:", "`right:"]);
+        let is_setting = |piece: &Piece| is_label(piece) && !is_side(piece);
+        match piece.text.as_str() {
+            "->" if self.back(at, 1).is("`pass") || is_setting(self.back(at, 1)) => "",
+            "if" | THEN if is_setting(self.back(at, 2)) => "",
+            THEN if self[..at]
+                .iter()
+                .rfind(|earlier| earlier.is_any(CLAUSES))
+                .is_some_and(|last| last.is(THEN)) =>
+            {
+                ","
+            }
+            text => text.strip_prefix(MARK).unwrap_or(text),
+        }
+    }
+
     /// Whether a space is printed before the piece at `at`.
     fn is_spaced(&self, at: usize) -> bool {
         let (earlier, before, piece) = (self.back(at, 2), self.back(at, 1), &self[at]);
         let tight = |sign: &Piece| sign.is_any(&["^", "*", ".."]);
         let joins = before.opens()
             || piece.closes()
-            || piece.is(",")
+            || matches!(self.printed(at), "," | "")
             || at == 1 && piece.is(":")
             || tight(piece) && before.ends_operand()
             || piece.starts_operand() && (tight(before) || before.is("-") && !earlier.ends_operand())
@@ -311,6 +369,6 @@ impl Line {
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (0..self.len())
-            .try_for_each(|at| write!(f, "{}{}", if self.is_spaced(at) { " " } else { "" }, self[at].text))
+            .try_for_each(|at| write!(f, "{}{}", if self.is_spaced(at) { " " } else { "" }, self.printed(at)))
     }
 }

@@ -5,14 +5,17 @@ use std::cmp::Ordering::{Greater, Less};
 use super::line::Line;
 use super::ranges::{has_equation, with_ranges};
 use crate::game::rules::error::Mistake;
-use crate::game::rules::expression::{Condition, Expression, FIRST_NAME, Linear, Slot, TOTAL};
+use crate::game::rules::expression::{
+    Condition, Expression, FIRST_NAME, FIRST_PARAMETER, FIRST_STATE, Linear, Slot, TOTAL,
+};
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
 use crate::game::rules::prover::Prover;
 use crate::game::rules::rule::{Free, Range, Rule};
+use crate::game::rules::settings::Settings;
 
-pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake> {
-    let names = Names { line, rule: &written.rule, names: &written.names, places };
+pub fn check(line: &Line, written: &Written, settings: &Settings) -> Result<(), Mistake> {
+    let names = Names { line, rule: &written.rule, names: &written.names, settings };
     for free in &written.rule.free {
         names.check_twin(free)?;
     }
@@ -34,7 +37,7 @@ fn denies_equation(condition: &Condition, wanted: &dyn Fn(u64) -> bool) -> bool 
         Condition::All(parts) | Condition::Any(parts) => {
             parts.iter().any(|part| denies_equation(part, wanted))
         }
-        Condition::Sign(..) | Condition::Has(_) => false,
+        Condition::Sign(..) | Condition::Has(_) | Condition::Prime(_) => false,
     }
 }
 
@@ -42,12 +45,12 @@ struct Names<'a> {
     line: &'a Line,
     rule: &'a Rule,
     names: &'a [String],
-    places: bool,
+    settings: &'a Settings,
 }
 
 impl Names<'_> {
     fn name(&self, slot: Slot) -> &str {
-        &self.names[slot - FIRST_NAME]
+        Printer::new(self.names, self.settings).name(slot)
     }
 
     fn refuse(&self, slot: Slot, reason: String, corrections: &[Line]) -> Result<(), Mistake> {
@@ -63,8 +66,9 @@ impl Names<'_> {
         })
     }
 
+    /// Whether the name shapes a result, the new state or the points.
     fn in_results(&self, slot: Slot) -> bool {
-        self.rule.results.iter().any(|result| result.survey().reads(slot))
+        self.rule.results.iter().chain(self.rule.effects()).any(|result| result.survey().reads(slot))
     }
 
     fn in_conditions(&self, slot: Slot) -> bool {
@@ -76,7 +80,7 @@ impl Names<'_> {
         let range = |free: &Free| {
             free.range.parts().iter().fold(1 << free.slot, |all, part| all | part.survey().slots)
         };
-        let results = self.rule.results.iter().map(Expression::survey);
+        let results = self.rule.results.iter().chain(self.rule.effects()).map(Expression::survey);
         let surveys = results.chain(self.rule.conditions.iter().map(Condition::survey));
         surveys
             .map(|survey| survey.slots)
@@ -87,7 +91,13 @@ impl Names<'_> {
     fn check_twin(&self, free: &Free) -> Result<(), Mistake> {
         let (slot, name) = (free.slot, self.name(free.slot));
         let is_twin = |&other: &Slot| other != slot && self.name(other).to_lowercase() == name.to_lowercase();
-        let Some(twin) = (FIRST_NAME..FIRST_NAME + self.names.len()).find(is_twin) else { return Ok(()) };
+        let state = (FIRST_STATE..).take(self.settings.state.len());
+        let parameters = (FIRST_PARAMETER..).take(self.settings.parameters.len());
+        let Some(twin) =
+            state.chain(parameters).chain(FIRST_NAME..FIRST_NAME + self.names.len()).find(is_twin)
+        else {
+            return Ok(());
+        };
         let both = 1 << slot | 1 << twin;
         if !free.unstated || self.parts().any(|slots| slots & both == both) {
             return Ok(());
@@ -121,8 +131,14 @@ impl Names<'_> {
         let in_range =
             rule.free.iter().flat_map(|other| other.range.parts()).any(|part| part.survey().reads(slot));
         if in_range && free.unstated && !self.in_results(slot) && !self.in_conditions(slot) {
-            let reason = format!("`{name}` is no pile, and has no value: write a number or a pile's name");
-            return self.refuse(slot, reason, &[self.renamed(slot, FIRST_NAME)]);
+            let reason = format!(
+                "`{name}` is no pile, and has no value: write a number or a pile's name, or add `parameters: {name} = 3`"
+            );
+            return self.refuse(
+                slot,
+                reason,
+                &Vec::from_iter((!rule.is_pass()).then(|| self.renamed(slot, FIRST_NAME))),
+            );
         }
         let with_others = |slots: u64| slots >> slot & 1 == 1 && slots != 1 << slot;
         let in_equation = rule.conditions.iter().any(|condition| has_equation(condition, &with_others));
@@ -146,7 +162,7 @@ impl Names<'_> {
 
         // The pile is not meant where it would be compared with itself.
         let meets_pile = self.parts().any(|slots| slots >> slot & slots >> FIRST_NAME & 1 == 1);
-        let pile = (free.unstated && !meets_pile).then_some(FIRST_NAME);
+        let pile = (free.unstated && !meets_pile && !rule.is_pass()).then_some(FIRST_NAME);
         let mut corrections =
             Vec::from_iter(loose.into_iter().chain(pile).map(|meant| self.renamed(slot, meant)));
         if self.in_conditions(slot) {
@@ -163,7 +179,9 @@ impl Names<'_> {
             )
             .unwrap_err();
         let others = rule.free.iter().filter(|other| other.slot != slot).cloned().collect();
-        mistake.corrections.push(Printer::new(self.names).rule(&Rule { free: others, ..rule.clone() }));
+        mistake
+            .corrections
+            .push(Printer::new(self.names, self.settings).rule(&Rule { free: others, ..rule.clone() }));
         Err(mistake)
     }
 
@@ -179,7 +197,7 @@ impl Names<'_> {
         }
         let reason =
             format!("`{}` has no values, since a range starts with its lesser end", self.name(free.slot));
-        let corrections = vec![Printer::new(self.names).rule(&rising)];
+        let corrections = vec![Printer::new(self.names, self.settings).rule(&rising)];
         self.refuse(free.slot, reason, &[]).map_err(|mistake| Mistake { corrections, ..mistake })
     }
 
@@ -189,7 +207,7 @@ impl Names<'_> {
             return Ok(());
         };
         let is_part = |&(slot, factor): &(Slot, i64)| factor == 1 && slot >= self.rule.name_slots().end;
-        if self.places || terms.len() < 2 || !terms.iter().all(is_part) {
+        if self.settings.order().has_places() || terms.len() < 2 || !terms.iter().all(is_part) {
             return Ok(());
         }
         let end = self.line.results_end();
@@ -210,7 +228,8 @@ impl Names<'_> {
         let rule = self.rule;
         let unconditional = Rule { conditions: Vec::new(), ..rule.clone() }.survey();
         let Some(pile) = rule.name_slots().find(|&pile| !unconditional.reads(pile)) else { return Ok(()) };
-        let mut prover = Prover::new(rule, self.places, |depth| rule.free[depth].unstated);
+        let mut prover =
+            Prover::new(rule, self.settings.order().keeps_zeros(), |depth| rule.free[depth].unstated);
         let of_free_names =
             |result: &&Expression| result.survey().slots.trailing_zeros() as usize >= rule.name_slots().end;
         for result in rule.results.iter().filter(of_free_names) {
@@ -244,11 +263,13 @@ impl Names<'_> {
                 |floor: Expression| floor.linear() == Some(&Linear { constant: 0, terms: vec![(*pile, -1)] });
             self.rule.conditions.iter().flat_map(Condition::floors).any(only_empty)
         };
-        let Some(pile) = self.rule.name_slots().find(asks_for_empty).filter(|_| !self.places) else {
+        let Some(pile) =
+            self.rule.name_slots().find(asks_for_empty).filter(|_| !self.settings.order().keeps_zeros())
+        else {
             return Ok(());
         };
         let reason = format!(
-            "an empty heap is gone, so `{}` is never 0: ask for the number of heaps, as in `if count = 1`, or set `piles: line`",
+            "an empty heap is gone, so `{}` is never 0: ask for the number of heaps, as in `if count = 1`, or set `piles: line` or `piles: 2 heaps`",
             self.name(pile)
         );
         self.refuse(pile, reason, &[])

@@ -3,18 +3,20 @@
 use super::clauses::is_condition;
 use super::line::{Line, RELATIONS, Rewrite, Step};
 use super::print::{dash, equation_number, line_break};
-use super::words::{parity, phrases, unknown_kind};
+use super::words::{kind, phrases, unknown_kind};
+use crate::game::rules::formula::FUNCTION_NAMES;
 
 pub const BEFORE_CLAUSES: &[Step] = &[
     line_break,
     thousands,
     phrases,
-    parity,
+    kind,
     unknown_kind,
     equation_number,
     dash,
     absolute_value,
     fraction,
+    root,
     rounding,
     bracketed_modulus,
 ];
@@ -84,6 +86,20 @@ pub fn fraction(line: &Line, at: usize) -> Rewrite {
     Ok(Some(line.with(at..end, &template, &[at + 1..over, over + 1..end])))
 }
 
+/// `√a`. The root of more than one name or number has brackets.
+fn root(line: &Line, at: usize) -> Rewrite {
+    let (operand, end) = (line.at(at + 1), line.operand_end(at + 1));
+    if !line[at].is("sqrt") || line[at].is_name() || !operand.starts_operand() || operand.opens() {
+        return Ok(None);
+    }
+    let of = |end: usize| line.with(at + 1..end, "( $0 )", std::slice::from_ref(&(at + 1..end)));
+    let next = line.at(end);
+    if next.joined && (next.starts_operand() || next.is_any(&["+", "-", "*", "/", "^"])) {
+        return line.refuse(end, "it is not clear where the root ends", &[of(line.phrase(at).end), of(end)]);
+    }
+    Ok(Some(of(end)))
+}
+
 /// `⌊a / 2⌋` and `ceil(a / 2)`, the innermost first. `//` is a division that is known to round down.
 pub fn rounding(line: &Line, close: usize) -> Rewrite {
     if !line[close].is_any(&["⌋", "⌉", ")"]) {
@@ -104,7 +120,20 @@ pub fn rounding(line: &Line, close: usize) -> Rewrite {
     let is_one_fraction = |slash: usize| {
         operators.last() == Some(&slash) && operators.iter().all(|&at| at == slash || line[at].is("*"))
     };
+    let has_root = line[inner.clone()].iter().any(|piece| piece.is("sqrt") && !piece.is_name());
+    let is_one_root =
+        line.at(inner.start).is("sqrt") && line.operand_end(inner.start) == inner.end && slashes.is_empty();
     match slashes[..] {
+        _ if has_root && is_one_root && up => Ok(Some(line.with(
+            start..close + 1,
+            "( sqrt ( max ( $0 - 1 , 0 ) ) + min ( $0 , 1 ) )",
+            std::slice::from_ref(&(inner.start + 2..inner.end - 1)),
+        ))),
+        _ if has_root && !is_one_root => line.refuse(
+            start,
+            "`sqrt` rounds down at once, so round nothing but the root: write floor(2*sqrt(a)) as sqrt(4*a)",
+            &[],
+        ),
         [] => Ok(Some(line.with(start..close + 1, "( $0 )", &[inner]))),
         [slash] if is_one_fraction(slash) && line.power_end(slash + 1) == inner.end => {
             let template = if up { "( ( $0 + $1 - 1 ) // (1) )" } else { "( $0 // (1) )" };
@@ -129,9 +158,6 @@ fn unknown_signs(line: &Line, at: usize) -> Rewrite {
         "±" => {
             let signs = [line.with_piece(at, "+"), line.with_piece(at, "-")];
             line.refuse(at, "`±` stands for two rules, and each has a line of its own", &signs)
-        }
-        "sqrt" if !line.declares("sqrt") => {
-            line.refuse(at, "there is no square root: square the other side, as in `if k^2 <= a`", &[])
         }
         "⊕" if at < line.results_end() && line.is_free(before) => {
             line.refuse(at, "commas part the heaps of a split", &[line.with_piece(at, ",")])
@@ -294,7 +320,11 @@ fn exponent(line: &Line, at: usize) -> Rewrite {
         );
     }
     if first.is("1") && next.is("/") {
-        return line.refuse(at + 2, "there are no roots: raise the other side, as in `if k^2 <= a`", &[]);
+        return line.refuse(
+            at + 2,
+            "a power is a whole number: write `sqrt(a)`, or raise the other side, as in `if k^3 <= a`",
+            &[],
+        );
     }
     let spaced_before = line.back(at, 2).is_any(&["+", "-"]) && !line[at - 1].joined;
     if first.is_name() && next.is_any(&["+", "-"]) && term.joined && spaced_before {
@@ -348,10 +378,7 @@ fn product(line: &Line, at: usize) -> Rewrite {
         _ if !before.is_name() || before.text.chars().count() > 1 && !line.declares(&before.text) => Ok(None),
         true if line.declares(&before.text) || holds_name() => Ok(Some(multiplied())),
         true => {
-            let reason = format!(
-                "`{}` is no function: the functions are min, max, abs, gcd, xor and has",
-                before.text
-            );
+            let reason = format!("`{}` is no function: the functions are {FUNCTION_NAMES}", before.text);
             line.refuse(at - 1, reason, &[multiplied()])
         }
         false => line.refuse(at, "a product of two names has a `*`", &[multiplied()]),

@@ -38,7 +38,7 @@ pub fn line_break(line: &Line, at: usize) -> Rewrite {
 
 /// Whether `word` stands for a number, and is no function.
 fn is_value(word: &Piece) -> bool {
-    word.is_name() && !word.is_any(&["floor", "ceil", "ceiling", "sqrt"])
+    word.is_name() && !word.is_any(&["floor", "ceil", "ceiling"])
         || WORDS.iter().any(|known| word.is(known.0))
 }
 

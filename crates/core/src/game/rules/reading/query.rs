@@ -1,9 +1,10 @@
 //! Reads a condition or a number that stands by itself, as part of a rule whose names are the ones that it uses.
 
 use super::line::Line;
-use super::{clauses, notation, quotients, sets, spelling};
+use super::{quotients, rewrite, spelling};
 use crate::game::rules::error::{Mistake, mistake};
 use crate::game::rules::parse::Written;
+use crate::game::rules::settings::Settings;
 
 /// The part of a rule that the user's text becomes.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,16 +52,15 @@ fn read_once(text: &str, part: Part, known: &[String], hint: &str) -> Result<Wri
     names.retain(|name| typed.iter().any(|piece| piece.is(name)));
     names.extend(names.is_empty().then_some("unused"));
     let mut line = typed.with(0..0, &format!("{} {}", names.join(" , "), part.opening()), &[]);
-    for step in [notation::BEFORE_CLAUSES, sets::STEPS, clauses::STEPS, notation::AFTER_CLAUSES].concat() {
-        line.rewrite(step)?;
-    }
+    rewrite(&mut line)?;
     check_names(&line, hint)?;
-    let written = line.rule(false)?;
+    let settings = Settings::default();
+    let written = line.rule(&settings)?;
     if part == Part::Result && (written.rule.results.len() != 1 || !written.rule.conditions.is_empty()) {
         let extra = (line.arrow()..line.len()).find(|&at| line[at].is_any(&[",", "if"]));
         return line.refuse(extra.unwrap_or_default(), "expected one number, such as `a + b`", &[]);
     }
-    quotients::check(&line, &written, false)?;
+    quotients::check(&line, &written, &settings)?;
     Ok(written)
 }
 

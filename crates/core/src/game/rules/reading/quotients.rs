@@ -3,26 +3,28 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::line::{Line, RELATIONS};
+use super::line::{CLAUSES, Line, RELATIONS};
 use crate::domain::mix;
 use crate::game::rules::error::Mistake;
-use crate::game::rules::expression::{Condition, Expression, Operator, gcd};
+use crate::game::rules::expression::{Condition, Expression, Operator};
 use crate::game::rules::formula::Quotient;
+use crate::game::rules::numbers::gcd;
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
 use crate::game::rules::rule::{Range, Rule};
+use crate::game::rules::settings::Settings;
 
 /// A quotient that is whole for this many choices of its names, such as `k*(k + 1)/2`, counts as exact.
 const TRIALS: u64 = 64;
 
-pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake> {
+pub fn check(line: &Line, written: &Written, settings: &Settings) -> Result<(), Mistake> {
     for (column, operands) in &written.quotients {
         let at = line.place_of(*column);
         check_divisor(line, at)?;
         if line[at].is("//") || is_exact(operands) {
             continue;
         }
-        check_product(line, at, operands, places)?;
+        check_product(line, at, operands, settings)?;
         let quotient = Expression::Apply(Operator::Divide, Box::new(operands.clone()));
         match clause(line, at) {
             "if" => {}
@@ -40,8 +42,8 @@ pub fn check(line: &Line, written: &Written, places: bool) -> Result<(), Mistake
             let is_rounded = |other: &Quotient| other.1 == *operands && line[line.place_of(other.0)].is("//");
             let made_exact = made_exact && !written.quotients.iter().any(is_rounded);
             let multiplied = match line.find(line.phrase(at), &["/"]).len() {
-                1 => made_exact.then(|| Printer::new(&written.names).rule(&exact)),
-                _ => without_fractions(line, at, places),
+                1 => made_exact.then(|| Printer::new(&written.names, settings).rule(&exact)),
+                _ => without_fractions(line, at, settings),
             };
             return refuse(line, at, reason, multiplied.into_iter().chain(rounded_down(line, at)));
         }
@@ -58,9 +60,9 @@ fn refuse(
     line.refuse(at, reason, &[]).map_err(|mistake| Mistake { corrections: corrections.collect(), ..mistake })
 }
 
-/// The `for` or `if` that the piece at `at` comes after; nothing in the results.
+/// The word of the clause that the piece at `at` is in; nothing in the results.
 fn clause(line: &Line, at: usize) -> &str {
-    line[..at].iter().rfind(|piece| piece.is_any(&["for", "if"])).map_or("", |word| &word.text)
+    line[..at].iter().rfind(|piece| piece.is_any(CLAUSES)).map_or("", |word| &word.text)
 }
 
 /// The line with `//` at `slash`, unless that would round only one of several fractions in a sum.
@@ -69,7 +71,7 @@ fn rounded_down(line: &Line, slash: usize) -> Option<String> {
 }
 
 /// The rule with the comparison at `slash` multiplied out, if each `/` there divides a whole term by a number.
-fn without_fractions(line: &Line, slash: usize, places: bool) -> Option<String> {
+fn without_fractions(line: &Line, slash: usize, settings: &Settings) -> Option<String> {
     let phrase = line.phrase(slash);
     let slashes = Vec::from_iter(phrase.clone().filter(|&at| line[at].is("/")));
     let is_plain = line.find(phrase.clone(), &["/", "//", "%", "mod"]) == slashes;
@@ -94,7 +96,7 @@ fn without_fractions(line: &Line, slash: usize, places: bool) -> Option<String> 
         whole = whole.with(start..end, &template, &[dividend]);
         end = start - 1;
     }
-    whole.rule(places).ok().map(|written| Printer::new(&written.names).rule(&written.rule))
+    whole.rule(settings).ok().map(|written| Printer::new(&written.names, settings).rule(&written.rule))
 }
 
 /// `a/2..a` would start below its exact lower end, and `1..a - a/3` would pass its upper end.
@@ -136,7 +138,12 @@ fn check_divisor(line: &Line, slash: usize) -> Result<(), Mistake> {
 }
 
 /// `2/3 * a` would be 0, and so would `(2/3) * a`.
-fn check_product(line: &Line, slash: usize, operands: &[Expression; 2], places: bool) -> Result<(), Mistake> {
+fn check_product(
+    line: &Line,
+    slash: usize,
+    operands: &[Expression; 2],
+    settings: &Settings,
+) -> Result<(), Mistake> {
     let end = line.power_end(slash + 1);
     let is_number = operands.iter().all(|operand| operand.constant().is_some());
     if !(is_number || line.at(end).is("*")) {
@@ -149,7 +156,8 @@ fn check_product(line: &Line, slash: usize, operands: &[Expression; 2], places: 
         let parts = [slash - 1..slash, factor.clone(), slash + 1..end];
         line.with(slash - 1 - usize::from(closed)..factor.end, "$0 * $1 / $2", &parts)
     });
-    let exact = divided_last.map(|line| line.to_string()).or_else(|| without_fractions(line, slash, places));
+    let exact =
+        divided_last.map(|line| line.to_string()).or_else(|| without_fractions(line, slash, settings));
     let reason =
         "`/` rounds down at once, so a fraction is lost: divide last, as in (a + 1) / 2, or round with `//`";
     // Nobody writes a fraction of two numbers to have it rounded.
@@ -160,7 +168,7 @@ fn check_product(line: &Line, slash: usize, operands: &[Expression; 2], places: 
 /// be multiplied out, which is then done.
 fn make_exact(condition: &mut Condition, quotient: &Expression) -> Option<bool> {
     match condition {
-        Condition::Has(_) => None,
+        Condition::Has(_) | Condition::Prime(_) => None,
         Condition::Not(inner) => make_exact(inner, quotient),
         Condition::All(parts) | Condition::Any(parts) => {
             parts.iter_mut().filter_map(|part| make_exact(part, quotient)).reduce(|all, one| all && one)
@@ -199,7 +207,15 @@ fn weight(number: &Expression, quotient: &Expression) -> Option<Weight> {
     // Two fractions may add up to a whole number.
     let alone = !divides(&operands[usize::from(left.is_some())]);
     Some(match (operator, inner) {
-        (Operator::Remainder | Operator::Gcd | Operator::Xor, _) => return None,
+        (
+            Operator::Remainder
+            | Operator::Gcd
+            | Operator::Lcm
+            | Operator::Xor
+            | Operator::Sqrt
+            | Operator::Ones,
+            _,
+        ) => return None,
         (Operator::Min | Operator::Max, _) => inner,
         (Operator::Add, _) if alone => inner,
         (Operator::Subtract, _) if alone && left.is_some() => inner,

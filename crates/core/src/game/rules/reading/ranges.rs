@@ -7,11 +7,14 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use super::line::{Line, Rewrite};
-use crate::game::rules::expression::{Condition, Expression, Linear, Operator, SLOTS, Slot, TOTAL};
+use crate::game::rules::expression::{
+    Condition, Expression, FIRST_STATE, Linear, Operator, SLOTS, Slot, TOTAL,
+};
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
 use crate::game::rules::prover::{Prover, matched};
-use crate::game::rules::rule::{Range, Rule};
+use crate::game::rules::rule::Rule;
+use crate::game::rules::settings::Settings;
 
 /// Constant bounds are looked for up to this size.
 const FARTHEST: i64 = 1 << 40;
@@ -33,8 +36,8 @@ impl Start {
 }
 
 /// `line`, with a `for` for each name whose conditions pass the ends of `1..total`; `None` if no name needs a `for`.
-pub fn stated(line: &Line, written: &Written, places: bool) -> Rewrite {
-    let (rule, printer) = (&written.rule, Printer::new(&written.names));
+pub fn stated(line: &Line, written: &Written, settings: &Settings) -> Rewrite {
+    let (rule, printer) = (&written.rule, Printer::new(&written.names, settings));
     let unstated = rule.free.iter().filter(|free| free.unstated).map(|free| free.slot);
     let open = Open {
         rule: Rule {
@@ -43,7 +46,7 @@ pub fn stated(line: &Line, written: &Written, places: bool) -> Rewrite {
             ..rule.clone()
         },
         unstated: unstated.clone().map(|slot| 1 << slot).sum(),
-        places,
+        settings,
     };
     let starts: Vec<(Slot, Start)> = unstated.map(|slot| (slot, open.start(slot))).collect();
     let mut widest = open.rule.clone();
@@ -52,10 +55,10 @@ pub fn stated(line: &Line, written: &Written, places: bool) -> Rewrite {
     }));
 
     let (mut ranges, mut unclear) = (Vec::new(), None);
-    let mut prover = Prover::new(&widest, places, |_| false);
+    let mut prover = Prover::new(&widest, settings.order().keeps_zeros(), |_| false);
     for &(slot, start) in starts.iter().filter(|(slot, _)| open.conditions_on(*slot).next().is_some()) {
         let idle = start.least() > -MOST_IDLE
-            && (start.least()..1).all(|value| gives_no_move(&widest, places, slot, value));
+            && (start.least()..1).all(|value| gives_no_move(&widest, settings, slot, value));
         let (end, passes_total) = open.end(&mut prover, slot);
         if !idle || passes_total {
             let least = if idle { 1 } else { start.least() };
@@ -85,19 +88,19 @@ pub fn has_equation(condition: &Condition, wanted: &dyn Fn(u64) -> bool) -> bool
     match condition {
         Condition::Sign(number, [Equal, Equal]) | Condition::Has(number) => wanted(number.survey().slots),
         Condition::All(parts) | Condition::Any(parts) => parts.iter().any(|part| has_equation(part, wanted)),
-        Condition::Sign(..) | Condition::Not(_) => false,
+        Condition::Sign(..) | Condition::Prime(_) | Condition::Not(_) => false,
     }
 }
 
 /// A rule without the ranges of the names that have no `for`.
-struct Open {
+struct Open<'a> {
     rule: Rule,
     /// A bit for each of those names.
     unstated: u64,
-    places: bool,
+    settings: &'a Settings,
 }
 
-impl Open {
+impl Open<'_> {
     fn conditions_on(&self, slot: Slot) -> impl Iterator<Item = &Condition> {
         self.rule.conditions.iter().filter(move |condition| condition.survey().reads(slot))
     }
@@ -108,7 +111,7 @@ impl Open {
             self.rule.conditions.iter().filter(|condition| condition.survey().slots & !slots == 0);
         let told =
             Rule { results: Vec::new(), conditions: conditions.cloned().collect(), ..self.rule.clone() };
-        let mut prover = Prover::new(&told, self.places, |_| false);
+        let mut prover = Prover::new(&told, self.settings.order().keeps_zeros(), |_| false);
         let (mut shown, mut unshown) = (prover.shows(&[], -FARTHEST, number).then_some(-FARTHEST)?, FARTHEST);
         while unshown - shown > 1 {
             let middle = shown.midpoint(unshown);
@@ -212,26 +215,22 @@ fn asks_for_zero(condition: &Condition, slot: Slot) -> bool {
 }
 
 /// Whether it is proved that, with this value in `slot`, the rule does not apply or changes nothing.
-fn gives_no_move(rule: &Rule, places: bool, slot: Slot, value: i64) -> bool {
+fn gives_no_move(rule: &Rule, settings: &Settings, slot: Slot, value: i64) -> bool {
     let (mut rule, value) = (rule.clone(), Expression::number(value));
-    let put = |number: &mut Expression| *number = number.substituted(slot, &value);
-    rule.results.iter_mut().for_each(put);
-    rule.conditions.iter_mut().for_each(|condition| condition.each_number(&put));
-    for free in &mut rule.free {
-        match &mut free.range {
-            Range::Between(ends) => ends.iter_mut().for_each(put),
-            Range::Among(members) => members.iter_mut().for_each(put),
-        }
-    }
+    rule.each_number(&|number| *number = number.substituted(slot, &value));
     let mut left = rule.results.clone();
-    if !places {
+    if !settings.order().keeps_zeros() {
         left.retain(|result| result.constant() != Some(0));
+    }
+    if settings.order().is_of_heaps() {
         left.sort_unstable();
     }
-    left.into_iter().eq(rule.name_slots().map(Expression::slot)) || is_impossible(&rule, places)
+    let keeps_state = rule.then.iter().all(|(place, value)| *value == Expression::slot(FIRST_STATE + place));
+    !rule.is_pass() && keeps_state && left.into_iter().eq(rule.name_slots().map(Expression::slot))
+        || is_impossible(&rule, settings)
 }
 
 /// Whether it is proved that no values meet the rule's ranges and conditions with no result below 0.
-pub fn is_impossible(rule: &Rule, places: bool) -> bool {
-    Prover::new(rule, places, |_| false).shows(&[], 1, &Expression::number(0))
+pub fn is_impossible(rule: &Rule, settings: &Settings) -> bool {
+    Prover::new(rule, settings.order().keeps_zeros(), |_| false).shows(&[], 1, &Expression::number(0))
 }

@@ -21,7 +21,7 @@ const LATIN: &[u8; 52] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 /// starts with.
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
-    ("//", "//"), ("**", "**"), ("==>", "->"), ("=>", "->"), ("⟹", "->"), ("⇨", "->"), ("➝", "->"), ("➞", "->"),
+    ("//", "//"), ("**", "**"), (":=", "="), ("≔", "="), ("==>", "->"), ("=>", "->"), ("⟹", "->"), ("⇨", "->"), ("➝", "->"), ("➞", "->"),
     ("..<", ".. <"), ("..=", ".."), ("⋯", ".."), ("···", ".."), (". . .", ".."), ("s.t.", "if"), ("≡\u{338}", "≢"),
     ("∣", "|"), ("⁄", "/"), ("∙", "*"), ("✕", "*"), ("﹣", "-"), ("‒", "-"), ("∀", "for all"), ("∃", "for"),
     ("½", "1 / 2"), ("⅓", "1 / 3"), ("⅔", "2 / 3"), ("¼", "1 / 4"), ("¾", "3 / 4"), ("√", "sqrt"), ("∅", "0"),
@@ -41,7 +41,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("≡", "equiv"), ("mod", "mod bmod"), ("pmod", "pmod"), ("|", "mid vert lvert rvert"), ("∤", "nmid"),
     ("⌊", "lfloor"), ("⌋", "rfloor"), ("⌈", "lceil"), ("⌉", "rceil"), ("(", "langle"), (")", "rangle"),
     ("{", "lbrace"), ("}", "rbrace"), ("\\frac", "frac tfrac dfrac"), ("for all", "forall"), ("for", "exists"),
-    ("min", "min"), ("max", "max"), ("gcd", "gcd"), ("sqrt", "sqrt"), ("⊕", "oplus"), ("∞", "infty"), ("l", "ell"),
+    ("min", "min"), ("max", "max"), ("gcd", "gcd"), ("lcm", "lcm"), ("sqrt", "sqrt"), ("⊕", "oplus"), ("∞", "infty"), ("l", "ell"),
     ("α", "alpha"), ("β", "beta"), ("γ", "gamma"), ("δ", "delta"), ("λ", "lambda"), ("μ", "mu"), ("π", "pi"),
     ("φ", "phi varphi"), ("0", "emptyset varnothing"),
     ("", "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr quad qquad displaystyle textstyle item"),
@@ -49,7 +49,7 @@ const COMMANDS: &[(&str, &str)] = &[
 /// Commands that only choose a typeface for what is in their braces.
 const TYPEFACES: &str = "text textrm textit textbf mbox mathrm mathit mathbf mathsf mathtt operatorname";
 /// After these pieces, braces only group.
-const BEFORE_GROUPS: &[&str] = &["^", "\\frac", "mod", "pmod", "min", "max", "gcd", "sqrt"];
+const BEFORE_GROUPS: &[&str] = &["^", "\\frac", "mod", "pmod", "min", "max", "gcd", "lcm", "sqrt"];
 
 /// The pieces of `code`, which is a line without its comment.
 pub fn pieces(code: &str) -> Result<Line, Mistake> {
@@ -66,7 +66,7 @@ pub fn pieces(code: &str) -> Result<Line, Mistake> {
     let mut pieces = cutter.pieces;
     while pieces.pop_if(|last| last.is_any(&[".", ";", ",", "\\\\"])).is_some() {}
     fold_case(&mut pieces)?;
-    Ok(Line::new(pieces, code.chars().count() + 1))
+    Ok(Line::new(pieces, code.chars().count() + 1, [].into()))
 }
 
 /// `code` in ordinary letters, with raised and lowered text as LaTeX has it; and the user's column for each byte.
@@ -185,7 +185,7 @@ impl Cutter {
 
     fn push(&mut self, text: &str) {
         let joined = std::mem::replace(&mut self.joined, true);
-        self.pieces.push(Piece { text: text.to_owned(), column: self.column, joined });
+        self.pieces.push(Piece { text: text.to_owned(), column: self.column, joined, has_meaning: false });
     }
 
     fn open_braces(&mut self) {
