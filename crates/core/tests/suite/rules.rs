@@ -1,6 +1,8 @@
 //! The language of rule files: what a text means, what is refused, and what is told from its shape.
 
+mod random;
 mod reading;
+mod wide;
 
 use std::collections::BTreeSet;
 

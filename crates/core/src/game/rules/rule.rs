@@ -3,7 +3,7 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::sync::Arc;
 
-use super::expression::{Condition, Expression, FIRST_NAME, Operator, Slot, Survey};
+use super::expression::{Condition, Expression, FIRST_NAME, FIRST_STATE, Operator, Slot, Survey};
 use crate::value::{Outcome, Side};
 
 /// The values of a free name.
@@ -97,6 +97,10 @@ pub struct Rule {
 impl Rule {
     pub fn is_pass(&self) -> bool {
         self.names == 0
+    }
+
+    pub fn keeps_state(&self) -> bool {
+        self.then.iter().all(|(place, value)| *value == Expression::slot(FIRST_STATE + place))
     }
 
     /// The slots of the names that match piles.

@@ -22,7 +22,7 @@ impl Traits {
         let matched = Expression::Linear(matched(rule));
         let mut prover = Prover::new(rule, order.keeps_zeros(), |_| false);
         let fits = fits(rule, !order.is_of_heaps(), &mut prover);
-        let changes_piles = !rule.is_pass() && rule.then.is_empty();
+        let changes_piles = !rule.is_pass() && rule.keeps_state();
         let takes = fits && changes_piles || prover.shows(&rule.results, 1, &matched);
         let keeps = fits || takes || prover.shows(&rule.results, 0, &matched);
 

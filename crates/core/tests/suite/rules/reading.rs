@@ -1,8 +1,10 @@
 //! A user's text means what a reader takes it to mean, and a stored text means what it always did.
 
-use heapbase_core::{Game, Rules};
+use heapbase_core::game::{complete, steps};
+use heapbase_core::{Game, Position, Rules};
 use proptest::prelude::*;
 
+use super::random::Dice;
 use super::{children, rules, stored};
 
 /// What must hold of any text that is taken.
@@ -200,7 +202,6 @@ a, b -> a - 1, b if b = 0               :: b ->
 x_1, x_2 -> x_1 - x_3, x_2              :: x_3
 X_1 -> X_1 - x_1                        :: x_1
 a -> a - k then limit = 2k              :: limit
-a -> a - d for d in divisors(a)         :: divisors
 a -> a - k if k > 2 and odd             :: odd
 a -> a - k if k > 2 and is odd          :: is odd
 a -> a - odd k                          :: odd
@@ -270,6 +271,140 @@ fn a_refusal_gives_its_reason_and_offers_no_other_game() {
         let message = Rules::parse("test", text).expect_err(text).to_string();
         assert!(message.contains(reason) && message.lines().count() == 3 + offered, "{message}");
     }
+}
+
+/// A pasted file with `;;` between its lines, and the same game in the grammar's own words.
+const WIDE_READINGS: &str = r"
+STATE: Limit = Total − 1 ;; a → a − k, k ≤ LIMIT, Then limit := 2k.    :: state: limit = total - 1 ;; a -> a - k if k <= limit then limit = 2k
+state: x = 0; y = ⌊total/2⌋ ;; a -> a - 1 then x = y and y = x mod 2  :: state: x = 0, y = total / 2 ;; a -> a - 1 then x = y, y = x % 2
+state: x = 0 ;; $a \to a - k$ then $x = k^{2}$ where k is odd          :: state: x = 0 ;; a -> a - k if (k - 1) % 2 = 0 then x = k^2
+state: x = 0 ;; a -> a - k for k = 1, 2 then x = k                     :: state: x = 0 ;; a -> a - k for k in {1, 2} then x = k
+state: x = 0 ;; a -> a - k, x ∈ {0, 1}, k ≠ x, then x = min(k, 1)      :: state: x = 0 ;; a -> a - k if (x = 0 or x = 1) and k != x then x = min(k, 1)
+state: x = 1 ;; Pass, when x ≥ 1, then x = 0 ;; LEFT : a -> 0          :: state: x = 1 ;; pass if x >= 1 then x = 0 ;; left: a -> 0
+state: x = 1 ;; a -> a + k if k ≤ x                                    :: state: x = 1 ;; a -> a + k for k in 1..x if k <= x
+state: x = 1 ;; pass if 0 ≤ k < x then x = k                           :: state: x = 1 ;; pass for k in 0..x - 1 if 0 <= k < x then x = k
+parameters: m = 0 ;; a -> b if m <= b < a                              :: parameters: m = 0 ;; a -> b for b in m..a if m <= b < a
+Parameters: 𝑠 = 10³, t = −1 ;; a -> a - s(t + 2)                       :: parameters: s = 1000, t = -1 ;; a -> a - 1000
+parameters: s = 2 t = 3 ;; a -> a + k if k <= s*t/2 and k > s          :: parameters: s = 2, t = 3 ;; a -> a + k for k in 2..3 if k <= 3 and k > 2
+state: x = 0, y = 0 ;; a -> a - k then x = k where k > 1, y = 0        :: state: x = 0, y = 0 ;; a -> a - k if k > 1 and y = 0 then x = k
+Right: EACH a ↦ a − k, size is even                                    :: right: each a -> a - k if size % 2 = 0
+Piles = 2 Heaps ;; (a, b) → (a − 1, 0)                                 :: piles: 2 heaps ;; a, b -> a - 1, 0
+Play: Score ;; piles: ROW ;; a, b -> a + b, score a·b                  :: play: score ;; piles: row ;; a, b -> a + b score a*b
+play: score ;; a -> a - k score (k + 1), if k < 3                      :: play: score ;; a -> a - k if k < 3 score k + 1
+a -> a - 1 ;; Won: total ≡ 1 (mod 3), count = 1 ;; LOST: if largest is prime :: a -> a - 1 ;; won: (total - 1) % 3 = 0 and count = 1 ;; lost: prime(largest)
+a -> a - 1 ;; won: total = 1 or 2                                      :: a -> a - 1 ;; won: total = 1 or total = 2
+a -> a - p, p prime                                                    :: a -> a - p if prime(p)
+a -> a - p for prime p < 10                                            :: a -> a - p if prime(p) and p < 10
+a -> a - k if a - k is not prime or k is a prime                       :: a -> a - k if not prime(a - k) or prime(k)
+a -> a - k, prime(k + 2)                                               :: a -> a - k if prime(k + 2)
+a \to a - \lfloor \sqrt{a} \rfloor^2                                   :: a -> a - sqrt(a)^2
+a -> a - k if k ≤ √a                                                   :: a -> a - k if k <= sqrt(a)
+a -> a - 1 if a = sqrt(a)^2                                            :: a -> a - 1 if a = sqrt(a)^2
+a -> a - ⌈√a⌉                                                          :: a -> a - (sqrt(max(a - 1, 0)) + min(a, 1))
+a, b -> \operatorname{lcm}(a, b) - Ones(Smallest)                      :: a, b -> lcm(a, b) - ones(smallest)
+a -> a - d, d ∈ divisors(a), d < a                                     :: a -> a - d for d in divisors(a) if d < a
+a, b -> a if b ∈ divisors(a)                                           :: a, b -> a if 1 <= b <= a and a % b = 0
+";
+
+/// A file, words of the reason why its last line is refused, and the likeliest correction.
+const WIDE_REFUSALS: &str = r"
+heaps: 2                                      :: `piles: 2 heaps`
+piles: 2                                      :: `piles: 2 heaps`
+piles: two heaps                              :: `piles: 2 heaps`
+piles: 3 line                                 :: its length from the position
+piles: 0 heaps                                :: from 1 to
+piles 2 heaps                                 :: a colon            :: piles: 2 heaps
+params: s = 1                                 :: `parameters:
+win: total = 0                                :: `won:
+L: a -> a - 1                                 :: `left:`
+state limit = 3                               :: a colon            :: state: limit = 3
+won if total = 0                              :: a colon            :: won: total = 0
+state: limit                                  :: needs a value
+state: x = a                                  :: no pile is matched
+state: x = y, y = 1                           :: already given
+state: total = 1                              :: has a meaning
+state: n = 1, N = 2                           :: only in case
+parameters: s = 1 ;; state: s = 2             :: twice
+parameters: s = total                         :: belongs in `state:`
+parameters: s = 1, t = s                      :: plain number
+parameters: s = 1/2                           :: a fraction is lost
+parameters: s = 1,500                         :: a thousand         :: parameters: s = 1500
+parameters: s = 1 ;; s -> s - 1               :: another name
+parameters: s = 1 ;; a -> a - 1 then s = 2    :: no move changes
+parameters: n = 3 ;; a -> a - k if k <= N     :: case counts        :: a -> a - k if k <= n
+a -> a - k for k in 1..m                      :: `parameters: m = 3` :: a -> a - k for k in 1..a
+a -> a - k if k <= limit                      :: `state:`
+state: x = 1 ;; a -> a - 1 then a = 2         :: no state
+state: x = 1 ;; a -> a - 1 then x = 2, x = 3  :: twice
+state: x = 1 ;; a -> a - 1 then x += 1        :: expected `=`
+state: x = 1 ;; a -> a then x = x             :: changes nothing
+state: x = 1 ;; each a -> 0 then x = a        :: several piles
+state: x = 1 ;; a -> b if a - x <= b < a      :: could be 0         :: a -> b for b in 0..a if a - x <= b < a
+a -> a - 1 score 2                            :: `play: score`
+play: score ;; won: total = 0                 :: higher score
+won: a = 0                                    :: no pile is matched
+won: largest < total/2                        :: multiply out       :: won: 2*largest < total
+left: won: total = 0                          :: both players
+a -> pass                                     :: in place of the names
+pass -> pass - 1 then                         :: a name of the state
+piles: row ;; pass if index = 1               :: none is matched
+each a, b -> a - 1, b - 1                     :: one name
+each a -> 1, a - 1                            :: one result
+a -> a - 1 if size = 2                        :: `each`
+piles: 2 heaps ;; a -> 1, a - 1               :: fixed
+piles: 2 heaps ;; a, b, c -> 0                :: more names
+piles: 2 heaps ;; a -> 0 if index = 1         :: heaps have no
+a -> a - divisors(a)                          :: `for d in
+a -> a - prime(a)                             :: expected a number
+a -> a - √a+1                                 :: where the root ends :: a -> a - sqrt(a + 1)
+a -> a - ⌊2√a⌋                                :: rounds down
+a -> a - k if k < √a                          :: square the other   :: a -> a - k if k < sqrt(a)
+a -> a - k if k ≤ 2√a                         :: square the other   :: a -> a - k if k <= 2 sqrt(a)
+";
+
+#[test]
+fn pasted_state_sides_and_scores_read_the_same() {
+    for row in rows(WIDE_READINGS) {
+        let [pasted, plain] = [row[0], row[1]].map(|text| text.replace(";;", "\n"));
+        assert!(rules(&pasted) == stored(&plain), "{}", rules(&pasted).text());
+        check_stored_form(&rules(&pasted));
+    }
+}
+
+#[test]
+fn a_nonsense_file_is_refused_with_the_reason() {
+    for row in rows(WIDE_REFUSALS) {
+        let text = row[0].replace(";;", "\n");
+        let error = Rules::parse("test", &text).map(|game| game.text().to_owned()).expect_err(row[0]);
+        assert!(error.line() == text.lines().count() && error.reason().contains(row[1]), "{error}");
+        assert_eq!(error.corrections().first().map(String::as_str), row.get(2).copied(), "{error}");
+    }
+}
+
+#[test]
+fn a_mutated_file_is_refused_or_gives_its_moves() {
+    let files = rows(WIDE_READINGS).flatten().chain(rows(WIDE_REFUSALS).map(|row| row[0]));
+    let files = Vec::from_iter(files.map(|text| text.replace(";;", "\n")));
+    let words =
+        |text: &'_ String| Vec::from_iter(text.split_inclusive([' ', '(', ')', ':', ',']).map(String::from));
+    let (dice, mut accepted) = (&mut Dice(7), 0);
+    for _ in 0..3000 {
+        let [mut pieces, other] = [(); 2].map(|()| words(&files[dice.below(files.len())]));
+        let (at, from) = (dice.below(pieces.len() + 1), dice.below(other.len()));
+        let (cut, inserted) = (at..pieces.len().min(at + dice.below(3)), dice.below(4));
+        pieces.splice(cut, other.into_iter().skip(from).take(inserted));
+        let text = pieces.concat();
+        let read = Rules::parse("test", &text).inspect(check_stored_form);
+        for game in read.iter().chain(&Rules::stored("test", &text)) {
+            accepted += 1;
+            assert!(!game.explanations().is_empty());
+            if let Ok(position) = complete(game, &Position::new([3, 2])) {
+                _ = steps(game, &position, 100);
+            }
+        }
+        assert!(read.err().is_none_or(|error| error.line() <= text.split('\n').count()), "{text}");
+    }
+    assert!(accepted > 300, "{accepted}");
 }
 
 #[test]

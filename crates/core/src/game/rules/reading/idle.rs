@@ -18,7 +18,7 @@ const LONGEST_PERIOD: u64 = 1000;
 pub fn check(line: &Line, written: &Written, settings: &Settings) -> Result<(), Mistake> {
     let rule = &written.rule;
     if !rule.is_pass()
-        && rule.then.is_empty()
+        && rule.keeps_state()
         && rule.results.iter().cloned().eq(rule.name_slots().map(Expression::slot))
     {
         return line.refuse(line.arrow(), "this rule never gives a move, since it changes nothing", &[]);

@@ -7,7 +7,8 @@
 //! state: x = 1                               `state: -> `then x `= 1
 //! ```
 
-use super::line::{BECOMES, Line, MARK, Piece, SCORE, THEN};
+use super::line::{BECOMES, Line, MARK, Piece, RELATIONS, SCORE, THEN};
+use super::words::starts_clause;
 use crate::game::rules::error::Mistake;
 use crate::game::rules::settings::Purpose;
 
@@ -68,6 +69,11 @@ fn with_effects(line: &Line) -> Line {
     });
     let (mut pieces, mut sets_state) = (Vec::<Piece>::new(), false);
     for (at, piece) in line.iter().enumerate() {
+        let (before, is_set) =
+            (line.back(at, 1), line.is_named_number(&piece.text) && line.at(at + 1).is("="));
+        if sets_state && is_set && line.is_outermost(at) && before.ends_operand() && !is_then(before) {
+            pieces.push(Piece { text: THEN.to_owned(), joined: false, ..piece.clone() });
+        }
         let follows_then =
             |distance: usize| pieces.get(pieces.len().wrapping_sub(distance)).is_some_and(|it| it.is(THEN));
         let starts_next = line.at(at + 1).is_word() && line.at(at + 2).is("=");
@@ -80,7 +86,9 @@ fn with_effects(line: &Line) -> Line {
             _ if is_score(piece) && !follows_then(1) => SCORE,
             text => text,
         };
-        sets_state = text == THEN || sets_state && !["for", "if", SCORE].contains(&text);
+        let leaves_state =
+            text == SCORE || RELATIONS.contains(&text) || starts_clause(text) && !line.declares(text);
+        sets_state = text == THEN || sets_state && !leaves_state;
         pieces.push(Piece { text: text.to_owned(), ..piece.clone() });
     }
     line.with_pieces(pieces)

@@ -86,18 +86,36 @@ pub fn fraction(line: &Line, at: usize) -> Rewrite {
     Ok(Some(line.with(at..end, &template, &[at + 1..over, over + 1..end])))
 }
 
-/// `√a`. The root of more than one name or number has brackets.
+/// `√a`. In print a root is exact, so it becomes `sqrt` only where rounding down is asked for or changes nothing.
 fn root(line: &Line, at: usize) -> Rewrite {
-    let (operand, end) = (line.at(at + 1), line.operand_end(at + 1));
-    if !line[at].is("sqrt") || line[at].is_name() || !operand.starts_operand() || operand.opens() {
+    if !line[at].is("√") {
         return Ok(None);
     }
-    let of = |end: usize| line.with(at + 1..end, "( $0 )", std::slice::from_ref(&(at + 1..end)));
-    let next = line.at(end);
-    if next.joined && (next.starts_operand() || next.is_any(&["+", "-", "*", "/", "^"])) {
-        return line.refuse(end, "it is not clear where the root ends", &[of(line.phrase(at).end), of(end)]);
+    let (operand, phrase) = (line.at(at + 1), line.phrase(at));
+    if !operand.starts_operand() || operand.is("[") || line.declares("sqrt") {
+        return line.refuse(at, "the only root is the square root, as in sqrt(a)", &[]);
     }
-    Ok(Some(of(end)))
+    let of =
+        |end: usize| line.with(at..end, "sqrt ( $0 )", std::slice::from_ref(&line.unwrapped(at + 1..end)));
+    let (before, end) = (line.back(at, 1), line.operand_end(at + 1));
+    let (next, ends_phrase) = (line.at(end), end == phrase.end);
+    if !operand.opens() && next.joined && (next.starts_operand() || next.is_any(&["+", "-", "*", "/", "^"])) {
+        return line.refuse(end, "it is not clear where the root ends", &[of(phrase.end), of(end)]);
+    }
+    let is_rounded = before.is_any(&["⌊", "⌈"])
+        || before.is("(") && line.back(at, 2).is_any(&["floor", "ceil", "ceiling"]);
+    let is_term_of_result =
+        at < line.results_end() && line.is_outermost(at) && before.is_any(&["->", ",", "+", "-"]);
+    let is_harmless = ends_phrase && (is_rounded || is_term_of_result || before.is_any(&["<=", ">", ".."]))
+        || at == phrase.start && next.is_any(&[">=", "<"]);
+    if is_harmless {
+        return Ok(Some(of(end)));
+    }
+    line.refuse(
+        at,
+        "a printed root is exact, but `sqrt` rounds down: square the other side, or write `sqrt` to round",
+        &[of(end)],
+    )
 }
 
 /// `⌊a / 2⌋` and `ceil(a / 2)`, the innermost first. `//` is a division that is known to round down.

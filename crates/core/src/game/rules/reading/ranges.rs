@@ -4,11 +4,11 @@
 //! A rule is left as it is if the further values provably give no move, so that it still equals the rule in a table
 //! that was made from it.
 
-use std::cmp::Ordering::{Equal, Greater, Less};
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::line::{Line, Rewrite};
 use crate::game::rules::expression::{
-    Condition, Expression, FIRST_STATE, Linear, Operator, SLOTS, Slot, TOTAL,
+    Condition, Expression, FIRST_NAME, FIRST_PARAMETER, FIRST_STATE, Linear, Operator, SLOTS, Slot, TOTAL,
 };
 use crate::game::rules::parse::Written;
 use crate::game::rules::printing::Printer;
@@ -21,17 +21,23 @@ const FARTHEST: i64 = 1 << 40;
 /// The most values below 1 that are shown, one by one, to give no move.
 const MOST_IDLE: i64 = 16;
 
+/// A bit for the slot of each parameter, and the same with the state.
+const PARAMETERS: u64 = (1 << FIRST_NAME) - (1 << FIRST_PARAMETER);
+const NAMED_NUMBERS: u64 = (1 << FIRST_NAME) - (1 << FIRST_STATE);
+
 /// Where the conditions start a name.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Start {
     At(i64),
+    /// At a number that the parameters give.
+    AtParameters(Expression),
     /// At 0 or at 1.
     Unclear,
 }
 
 impl Start {
-    fn least(self) -> i64 {
-        if let Self::At(least) = self { least } else { 0 }
+    fn least(&self) -> i64 {
+        if let Self::At(least) = self { *least } else { 0 }
     }
 }
 
@@ -50,16 +56,26 @@ pub fn stated(line: &Line, written: &Written, settings: &Settings) -> Rewrite {
     };
     let starts: Vec<(Slot, Start)> = unstated.map(|slot| (slot, open.start(slot))).collect();
     let mut widest = open.rule.clone();
-    widest.conditions.extend(starts.iter().map(|&(slot, start)| {
-        Condition::Sign(Expression::slot(slot).minus(Expression::number(start.least())), [Equal, Greater])
+    widest.conditions.extend(starts.iter().map(|(slot, start)| {
+        let least = if let Start::AtParameters(least) = start {
+            least.clone()
+        } else {
+            Expression::number(start.least())
+        };
+        Condition::Sign(Expression::slot(*slot).minus(least), [Equal, Greater])
     }));
 
     let (mut ranges, mut unclear) = (Vec::new(), None);
     let mut prover = Prover::new(&widest, settings.order().keeps_zeros(), |_| false);
-    for &(slot, start) in starts.iter().filter(|(slot, _)| open.conditions_on(*slot).next().is_some()) {
+    for (slot, start) in starts.into_iter().filter(|(slot, _)| open.conditions_on(*slot).next().is_some()) {
+        let (end, passes_total) = open.end(&mut prover, slot);
+        if let Start::AtParameters(least) = start {
+            ranges
+                .push((printer.name(slot), format!("{}..{}", printer.number(&least), printer.number(&end))));
+            continue;
+        }
         let idle = start.least() > -MOST_IDLE
             && (start.least()..1).all(|value| gives_no_move(&widest, settings, slot, value));
-        let (end, passes_total) = open.end(&mut prover, slot);
         if !idle || passes_total {
             let least = if idle { 1 } else { start.least() };
             ranges.push((printer.name(slot), format!("{least}..{}", printer.number(&end))));
@@ -78,8 +94,9 @@ pub fn stated(line: &Line, written: &Written, settings: &Settings) -> Rewrite {
 
 /// `line` with these names and ranges straight after its results.
 pub fn with_ranges(line: &Line, ranges: &[(&str, String)]) -> Line {
-    let clauses =
-        ranges.iter().map(|(name, range)| format!("for {name} in {} ", range.replace("..", " .. ")));
+    // The grammar has no `floor`, and a division that was accepted rounds down.
+    let plain = |range: &str| range.replace("..", " .. ").replace("floor(", "(").replace(" / ", "//");
+    let clauses = ranges.iter().map(|(name, range)| format!("for {name} in {} ", plain(range)));
     line.with(line.results_end()..line.results_end(), &clauses.collect::<String>(), &[])
 }
 
@@ -103,6 +120,30 @@ struct Open<'a> {
 impl Open<'_> {
     fn conditions_on(&self, slot: Slot) -> impl Iterator<Item = &Condition> {
         self.rule.conditions.iter().filter(move |condition| condition.survey().reads(slot))
+    }
+
+    /// The numbers that a condition keeps the name in `slot` from passing, in the direction `barred`.
+    fn bounds(&self, slot: Slot, barred: Ordering) -> impl Iterator<Item = Expression> {
+        let name = Expression::slot(slot);
+        self.conditions_on(slot).filter_map(move |condition| {
+            let Condition::Sign(number, allowed) = condition else { return None };
+            let (bound, barred) = match number {
+                Expression::Linear(linear) if linear.factor(slot) == 1 => {
+                    (name.clone().minus(number.clone()), barred)
+                }
+                Expression::Linear(linear) if linear.factor(slot) == -1 => {
+                    (Expression::apply(Operator::Add, name.clone(), number.clone()), barred.reverse())
+                }
+                Expression::Apply(Operator::Subtract, sides) if sides[0] == name => {
+                    (sides[1].clone(), barred)
+                }
+                Expression::Apply(Operator::Subtract, sides) if sides[1] == name => {
+                    (sides[0].clone(), barred.reverse())
+                }
+                _ => return None,
+            };
+            (!allowed.contains(&barred)).then_some(bound)
+        })
     }
 
     /// The least value of `number` by those conditions that read only `slots`, if they give it one.
@@ -135,6 +176,9 @@ impl Open<'_> {
             None if any_condition(&|condition| asks_for_zero(condition, slot)) => return Start::At(0),
             None => {}
         }
+        if let Some(least) = self.bounds(slot, Less).find(|least| is_of(least, PARAMETERS, PARAMETERS)) {
+            return Start::AtParameters(least);
+        }
         // In `0 <= j <= k`, one name passes its start on to another.
         let from_zero =
             |other: Slot| free >> other & 1 == 1 && own_bound(other).is_some_and(|least| least < 1);
@@ -143,7 +187,9 @@ impl Open<'_> {
         }
         let defines = |condition: &Condition| has_equation(condition, &|slots| slots & free == 1 << slot);
         // As in `a -> b if b >= a - 3`, and `if k = a % 3`.
-        let set_by_piles = by_all.is_some() && (rule.results.contains(&name) || any_condition(&defines));
+        let has_floor =
+            by_all.is_some() || self.bounds(slot, Less).any(|least| is_of(&least, NAMED_NUMBERS, !free));
+        let set_by_piles = has_floor && (rule.results.contains(&name) || any_condition(&defines));
         // As in `if a = 2^n`.
         let only_in_conditions = !Rule { conditions: Vec::new(), ..rule.clone() }.survey().reads(slot);
         if set_by_piles || only_in_conditions || any_condition(&|condition| self.bars_all_zero(condition)) {
@@ -185,8 +231,16 @@ impl Open<'_> {
             let end: Linear = Expression::apply(Operator::Add, floor, name.clone()).linear()?.clone();
             end.terms.iter().all(is_known).then_some(Expression::Linear(end))
         });
-        constant.or(linear).map_or((total, false), |end| (end, true))
+        let known = (1 << self.rule.name_slots().end) - 1;
+        let named = self.bounds(slot, Greater).find(|end| is_of(end, NAMED_NUMBERS, known));
+        constant.or(linear).or(named).map_or((total, false), |end| (end, true))
     }
+}
+
+/// Whether `number` reads some of the slots `wanted`, and none but those `allowed`.
+fn is_of(number: &Expression, wanted: u64, allowed: u64) -> bool {
+    let slots = number.survey().slots;
+    slots & wanted != 0 && slots & !allowed == 0
 }
 
 /// `k >= 0` for `not k < 0`, since the prover learns nothing from a `not`.
@@ -225,8 +279,7 @@ fn gives_no_move(rule: &Rule, settings: &Settings, slot: Slot, value: i64) -> bo
     if settings.order().is_of_heaps() {
         left.sort_unstable();
     }
-    let keeps_state = rule.then.iter().all(|(place, value)| *value == Expression::slot(FIRST_STATE + place));
-    !rule.is_pass() && keeps_state && left.into_iter().eq(rule.name_slots().map(Expression::slot))
+    !rule.is_pass() && rule.keeps_state() && left.into_iter().eq(rule.name_slots().map(Expression::slot))
         || is_impossible(&rule, settings)
 }
 

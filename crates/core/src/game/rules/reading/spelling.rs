@@ -24,12 +24,12 @@ const SIGNS: &[(&str, &str)] = &[
     ("//", "//"), ("**", "**"), (":=", "="), ("≔", "="), ("==>", "->"), ("=>", "->"), ("⟹", "->"), ("⇨", "->"), ("➝", "->"), ("➞", "->"),
     ("..<", ".. <"), ("..=", ".."), ("⋯", ".."), ("···", ".."), (". . .", ".."), ("s.t.", "if"), ("≡\u{338}", "≢"),
     ("∣", "|"), ("⁄", "/"), ("∙", "*"), ("✕", "*"), ("﹣", "-"), ("‒", "-"), ("∀", "for all"), ("∃", "for"),
-    ("½", "1 / 2"), ("⅓", "1 / 3"), ("⅔", "2 / 3"), ("¼", "1 / 4"), ("¾", "3 / 4"), ("√", "sqrt"), ("∅", "0"),
+    ("½", "1 / 2"), ("⅓", "1 / 3"), ("⅔", "2 / 3"), ("¼", "1 / 4"), ("¾", "3 / 4"), ("∅", "0"),
     ("⟨", "("), ("⟩", ")"), ("\\\\", "\\\\"), ("\\,", ""), ("\\;", ""), ("\\:", ""), ("\\!", ""), ("\\ ", ""),
     ("\\(", ""), ("\\)", ""), ("\\[", ""), ("\\]", ""), ("\\{", "{"), ("\\}", "}"), ("\\%", "%"), ("$", ""),
 ];
 /// Signs that are pieces as they stand. Later steps rewrite or refuse them.
-const OTHER_SIGNS: &str = "≡≢|∤∉⌊⌋⌈⌉∞ℕℤ!⊕±;.";
+const OTHER_SIGNS: &str = "≡≢|∤∉⌊⌋⌈⌉∞ℕℤ!⊕±√;.";
 
 /// Pieces, and the LaTeX commands that print them.
 #[rustfmt::skip]
@@ -41,7 +41,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("≡", "equiv"), ("mod", "mod bmod"), ("pmod", "pmod"), ("|", "mid vert lvert rvert"), ("∤", "nmid"),
     ("⌊", "lfloor"), ("⌋", "rfloor"), ("⌈", "lceil"), ("⌉", "rceil"), ("(", "langle"), (")", "rangle"),
     ("{", "lbrace"), ("}", "rbrace"), ("\\frac", "frac tfrac dfrac"), ("for all", "forall"), ("for", "exists"),
-    ("min", "min"), ("max", "max"), ("gcd", "gcd"), ("lcm", "lcm"), ("sqrt", "sqrt"), ("⊕", "oplus"), ("∞", "infty"), ("l", "ell"),
+    ("min", "min"), ("max", "max"), ("gcd", "gcd"), ("lcm", "lcm"), ("√", "sqrt"), ("⊕", "oplus"), ("∞", "infty"), ("l", "ell"),
     ("α", "alpha"), ("β", "beta"), ("γ", "gamma"), ("δ", "delta"), ("λ", "lambda"), ("μ", "mu"), ("π", "pi"),
     ("φ", "phi varphi"), ("0", "emptyset varnothing"),
     ("", "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr quad qquad displaystyle textstyle item"),
@@ -49,7 +49,7 @@ const COMMANDS: &[(&str, &str)] = &[
 /// Commands that only choose a typeface for what is in their braces.
 const TYPEFACES: &str = "text textrm textit textbf mbox mathrm mathit mathbf mathsf mathtt operatorname";
 /// After these pieces, braces only group.
-const BEFORE_GROUPS: &[&str] = &["^", "\\frac", "mod", "pmod", "min", "max", "gcd", "lcm", "sqrt"];
+const BEFORE_GROUPS: &[&str] = &["^", "\\frac", "mod", "pmod", "min", "max", "gcd", "lcm", "√"];
 
 /// The pieces of `code`, which is a line without its comment.
 pub fn pieces(code: &str) -> Result<Line, Mistake> {

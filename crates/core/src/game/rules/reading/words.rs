@@ -19,6 +19,13 @@ const KINDS: &[&str] = &["even", "odd", "prime"];
 /// Words that say what kind of number a name is, if they are left when the known phrases have been read.
 const UNKNOWN_KINDS: &[&str] = &["is", "are", "primes", "composite", "coprime", "square", "cube"];
 
+/// Whether `word` starts a phrase that stands for `if` or `for`.
+pub fn starts_clause(word: &str) -> bool {
+    PHRASES
+        .iter()
+        .any(|(phrase, pieces)| ["if", "for"].contains(pieces) && phrase.split(' ').next() == Some(word))
+}
+
 pub fn phrases(line: &Line, at: usize) -> Rewrite {
     if line[at].is("!") && !line.back(at, 1).ends_operand() {
         return Ok(Some(line.with_piece(at, "not")));
