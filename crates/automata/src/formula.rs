@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use heapbase_core::budget::Spent;
 use heapbase_core::game::rules::query::{Query, Subject};
-use heapbase_core::game::rules::{COUNT, Condition, Expression, LARGEST, Operator, Slot, TOTAL};
+use heapbase_core::game::rules::{
+    COUNT, Condition, Expression, LARGEST, Operator, SLOTS, SMALLEST, Slot, TOTAL,
+};
 use rustc_hash::FxHashMap;
 
 use crate::automaton::{Automaton, Track};
@@ -13,12 +15,14 @@ use crate::error::Error;
 use crate::linear::Sum;
 use crate::term::Term;
 
+pub(crate) const PRIME_OF_UNKNOWN: &str = "it asks whether an unknown is prime";
+
 /// What the names of a formula stand for.
 #[derive(Clone, Debug)]
 pub struct Names {
-    /// The tracks that `total`, `count`, `largest` and `has` look at, ascending.
+    /// The tracks that `total`, `count`, `largest`, `smallest` and `has` look at, ascending.
     pub piles: Vec<Track>,
-    /// Whether `has(0)` holds where one of those tracks is 0.
+    /// Whether `smallest` and `has` take a 0 on those tracks for a pile.
     pub has_zero: bool,
     pub values: FxHashMap<Slot, Term>,
 }
@@ -79,6 +83,7 @@ impl Builder<'_, '_> {
             (Some(value), _) => Ok(value.clone()),
             (None, TOTAL) => Ok(self.term_of(Sum::of(names.piles.iter().copied()))),
             (None, COUNT) => self.count(&names.piles),
+            (None, SMALLEST) => self.smallest(&names.piles, names.has_zero),
             (None, LARGEST) => self.largest(&names.piles),
             _ => Err(Error::OutOfReach("it has a name with no value".to_owned())),
         }
@@ -115,6 +120,17 @@ impl Builder<'_, '_> {
                 let counts = builder.at_most(&Sum::number(!names.has_zero), size)?;
                 builder.and(&found, &counts)
             }),
+            Condition::Prime(number) => {
+                let term = self.term(number, names)?;
+                let is_prime = |sum: &Sum| {
+                    let number = Expression::number(sum.as_number()?.try_into().ok()?);
+                    Condition::Prime(number).holds(&[0; SLOTS], &|_| false).ok()
+                };
+                if term.cases.iter().any(|case| is_prime(&case.sum).is_none()) {
+                    return Err(Error::OutOfReach(PRIME_OF_UNKNOWN.to_owned()));
+                }
+                self.test(number, names, |builder, sum| Ok(builder.constant(is_prime(sum) == Some(true))))
+            }
             Condition::Not(inner) => {
                 let Truth { holds, undefined } = self.condition(inner, names)?;
                 let decided = self.or(&holds, &undefined)?;

@@ -50,6 +50,25 @@ impl Builder<'_, '_> {
         })
     }
 
+    /// The least number on these tracks; or, unless zeros `count`, the least that is not 0, if there is one.
+    pub fn smallest(&mut self, tracks: &[Track], zeros_count: bool) -> Result<Term, Error> {
+        let (mut smallest, mut unplaced) = (Term::default(), self.constant(true));
+        for &track in tracks {
+            let pile = Sum::track(track);
+            let mut guard = self.at_most(&Sum::number(!zeros_count), &pile)?;
+            for other in tracks.iter().map(|&other| Sum::track(other)) {
+                let (at_most, is_none) =
+                    (self.at_most(&pile, &other)?, self.less(&other, &Sum::number(!zeros_count))?);
+                let yields = self.or(&at_most, &is_none)?;
+                guard = self.and(&guard, &yields)?;
+            }
+            smallest.cases.push(Case { guard: self.and(&guard, &unplaced)?, sum: pile });
+            unplaced = self.minus(&unplaced, &guard)?;
+        }
+        smallest.cases.push(Case { guard: unplaced, sum: Sum::default() });
+        Ok(smallest)
+    }
+
     /// Where `term` has a value for which `test` holds.
     pub fn where_term(
         &mut self,
@@ -62,12 +81,6 @@ impl Builder<'_, '_> {
             let holds = self.exists(&guarded, |track| track >= FIRST_HELPER)?;
             self.or(&any, &holds)
         })
-    }
-
-    /// Where `low <= high`.
-    pub fn term_at_most(&mut self, low: &Term, high: &Term) -> Result<Automaton, Error> {
-        let gap = self.apply(Operator::Subtract, high, low)?;
-        Ok(self.where_term(&gap, |builder, gap| builder.at_most(&Sum::default(), gap))?)
     }
 
     pub fn apply(&mut self, operator: Operator, first: &Term, second: &Term) -> Result<Term, Error> {
@@ -189,7 +202,9 @@ pub fn why_nonlinear(operator: Operator) -> &'static str {
         Operator::Multiply => "it multiplies two unknowns",
         Operator::Divide | Operator::Remainder => "it divides by an unknown",
         Operator::Power => "it has a power of an unknown, or to an unknown",
-        Operator::Gcd => "it has the gcd of an unknown",
+        Operator::Gcd | Operator::Lcm => "it has the gcd or the lcm of an unknown",
+        Operator::Sqrt => "it has the square root of an unknown",
+        Operator::Ones => "it counts the binary ones of an unknown",
         _ => "it has a function that is not linear, of an unknown",
     }
 }
