@@ -34,6 +34,9 @@ pub mod domain;
 #[doc(hidden)]
 pub mod game;
 
+#[doc(hidden)]
+pub mod quotient;
+
 #[doc(inline)]
 pub use self::{
     domain::{Bounds, Domain},
