@@ -5,6 +5,8 @@
 
 mod batch;
 mod commands;
+#[allow(dead_code)]
+mod genus;
 mod input;
 mod output;
 mod plane;

@@ -38,8 +38,10 @@ pub use heapbase_lookup::{
     Bounds, BuiltIn, Count, Domain, Fault, Filter, Folder, Game, Metric, Move, Order, Outcome, Play,
     Position, Side, Sink, Table, Value, WideMove,
 };
+pub use heapbase_solver::quotient::{Genus, Stop as QuotientStop};
 pub use heapbase_solver::{Solution, Way};
 pub use question::Question;
+pub use quotient::{QuotientFinder, StoredQuotient, genus, genus_with};
 pub use run::estimate::Estimate;
 pub use run::generator::{Generated, Generator};
 

@@ -5,6 +5,7 @@
 
 mod bars;
 mod generation;
+mod keeping;
 mod pulse;
 mod signals;
 mod status;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 pub use bars::{Meter, Task};
 pub use generation::{INTERRUPTED, generate, watch};
+pub use keeping::watch_and_keep;
 pub use pulse::Pulse;
 pub use signals::bear_size_limit;
 pub use status::StatusLine;

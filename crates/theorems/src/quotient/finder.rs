@@ -60,8 +60,9 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
         for heap in 1..=goal.to_heap {
             let standing = &mut self.sets.meter.standing;
             (standing.heap, standing.order) = (heap, proved.monoid.order());
-            standing.other_bytes =
-                proved.heaps.bytes() + proved.stand_ins.bytes() + (size_of::<Sum>() * self.sums.capacity()) as u64;
+            standing.other_bytes = proved.heaps.bytes()
+                + proved.stand_ins.bytes()
+                + (size_of::<Sum>() * self.sums.capacity()) as u64;
             match self.stand_in(proved, heap, &Sum::default())? {
                 Some((sum, value)) => {
                     self.sums.push(sum);
@@ -83,7 +84,8 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
     /// The period that these values of the heaps prove. Past the bound of normal play, two heaps that are a period apart
     /// have options of the same values, so that one stand-in serves both.
     fn period(&self, values: &[Element]) -> Option<Period> {
-        let period = Period::find(values, Some(self.options.described.as_ref()?)).filter(|period| period.proved)?;
+        let period =
+            Period::find(values, Some(self.options.described.as_ref()?)).filter(|period| period.proved)?;
         Some(Period { start: period.start.max(1), ..period })
     }
 
@@ -91,7 +93,12 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
         *self.sums[heap as usize] == [heap]
     }
 
-    fn stand_in(&mut self, solved: &mut Solved, heap: u32, present: &Sum) -> Result<Option<(Sum, Element)>, Halt> {
+    fn stand_in(
+        &mut self,
+        solved: &mut Solved,
+        heap: u32,
+        present: &Sum,
+    ) -> Result<Option<(Sum, Element)>, Halt> {
         let options = self.options.values(heap, (&solved.monoid, &mut solved.heaps), &mut self.sets.meter)?;
         Ok(solved.stand_ins.find((heap, &options), present, &mut self.sets.meter)?)
     }
@@ -191,7 +198,8 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
         self.sets.measure();
 
         let times = |product, heap: &u32| monoid.times(product, values[level_of(heap)]);
-        let mut heaps = HeapValues::new(self.sums.iter().map(|sum| sum.iter().fold(IDENTITY, times)).collect());
+        let mut heaps =
+            HeapValues::new(self.sums.iter().map(|sum| sum.iter().fold(IDENTITY, times)).collect());
         let with_options = |&heap: &u32| {
             let options = self.options.values(heap, (&monoid, &mut heaps), &mut self.sets.meter)?;
             Ok(Active { heap, value: heaps.values[heap as usize], options })

@@ -140,7 +140,8 @@ impl Sets<'_, '_> {
         }
         let mut shifted = Vec::new();
         for option in self.levels[level].solutions.options.clone().iter() {
-            shifted.push(option.iter().try_fold(slice, |set, &heap| self.shift(level - 1, set, heap as usize))?);
+            shifted
+                .push(option.iter().try_fold(slice, |set, &heap| self.shift(level - 1, set, heap as usize))?);
         }
         self.spend(shifted.len())?;
         shifted.sort_unstable();

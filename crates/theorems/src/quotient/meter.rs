@@ -48,7 +48,9 @@ impl fmt::Display for Stop {
             Self::Time => Spent::Time.fmt(f),
             Self::Memory => Spent::Memory.fmt(f),
             Self::Interrupted => Spent::Interrupted.fmt(f),
-            Self::Growth => f.write_str("the quotient grows too large with the next heap, and may be infinite"),
+            Self::Growth => {
+                f.write_str("the quotient grows too large with the next heap, and may be infinite")
+            }
         }
     }
 }
@@ -79,7 +81,11 @@ impl Caps {
     #[must_use]
     pub fn doubled(self) -> Self {
         let Self { lasso, order, bytes } = self;
-        Self { lasso: lasso.saturating_mul(2), order: order.saturating_mul(2), bytes: bytes.saturating_mul(2) }
+        Self {
+            lasso: lasso.saturating_mul(2),
+            order: order.saturating_mul(2),
+            bytes: bytes.saturating_mul(2),
+        }
     }
 }
 

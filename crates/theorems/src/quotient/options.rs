@@ -54,8 +54,11 @@ impl HeapValues {
             self.row_of_heap.push(*self.row_of_value.entry(value).or_insert_with(|| {
                 let start = self.rows.len();
                 self.rows.push(value);
-                for (earlier, generator) in (1..monoid.order()).filter_map(|other| monoid.origin(other as Element)) {
-                    self.rows.push(monoid.products()[generator][self.rows[start + earlier as usize] as usize]);
+                for (earlier, generator) in
+                    (1..monoid.order()).filter_map(|other| monoid.origin(other as Element))
+                {
+                    self.rows
+                        .push(monoid.products()[generator][self.rows[start + earlier as usize] as usize]);
                 }
                 start
             }));

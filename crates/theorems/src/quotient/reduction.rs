@@ -42,5 +42,9 @@ pub fn reduce(sets: &mut Sets, top: usize) -> Result<Reduction, Stop> {
     let row = |&heap: &usize| shifts.iter().map(|&set| Ok(elements[&sets.shift(top, set, heap)?])).collect();
     let products = generators.iter().map(row).collect::<Result<_, Stop>>()?;
     let monoid = Monoid::new(products).expect("the elements are numbered as they were found");
-    Ok(Reduction { monoid, losses: shifts.iter().map(|&set| sets.has_empty_position(top, set)).collect(), values })
+    Ok(Reduction {
+        monoid,
+        losses: shifts.iter().map(|&set| sets.has_empty_position(top, set)).collect(),
+        values,
+    })
 }

@@ -75,8 +75,14 @@ pub fn map_bytes<K, V, S>(map: &HashMap<K, V, S>) -> usize {
 impl Level {
     pub fn new(solutions: Solutions) -> Self {
         let (lassos, children, shifts) = Default::default();
-        let mut level =
-            Self { lassos, children, slots: vec![UNKNOWN; 16], shifts, results: Default::default(), solutions };
+        let mut level = Self {
+            lassos,
+            children,
+            slots: vec![UNKNOWN; 16],
+            shifts,
+            results: Default::default(),
+            solutions,
+        };
         assert_eq!([level.intern(&[EMPTY], 0), level.intern(&[ALL], 0)], [EMPTY, ALL]);
         level
     }
@@ -156,7 +162,8 @@ impl<'m, 'b> Sets<'m, 'b> {
     pub fn finish(&mut self, level: usize, first: usize, tail: u32) -> Result<Set, Stop> {
         let (children, mut tail) = (&self.pending[first..], tail as usize);
         let cycle = &children[tail..];
-        let repeats = |&step: &usize| cycle.len() % step == 0 && cycle.iter().zip(&cycle[step..]).all(|(a, b)| a == b);
+        let repeats =
+            |&step: &usize| cycle.len() % step == 0 && cycle.iter().zip(&cycle[step..]).all(|(a, b)| a == b);
         let cycle_length = (1..=cycle.len() / 2).find(repeats).unwrap_or(cycle.len());
         while tail > 0 && children[tail - 1] == children[tail - 1 + cycle_length] {
             tail -= 1;

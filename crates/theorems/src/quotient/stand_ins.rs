@@ -56,7 +56,12 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    pub fn new(monoid: Rc<Monoid>, losses: &[bool], active: Vec<Active>, meter: &mut Meter) -> Result<Self, Stop> {
+    pub fn new(
+        monoid: Rc<Monoid>,
+        losses: &[bool],
+        active: Vec<Active>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
         let order = monoid.order();
         meter.admit((order as u64).pow(2) / 8)?;
         let mut lose = vec![Bits::of(losses, |&is_loss| is_loss)];
@@ -89,7 +94,9 @@ impl StandIns {
         let first_tries = [self.try_sum(present), self.try_sum(&Sum::default())];
         let is_valid = |&place: &usize| {
             let Tried { sum, value, win: its_win } = &self.tried[place];
-            sum.last() < Some(&heap) && win.is_disjoint(&self.lose[*value as usize]) && its_win.is_subset(&win)
+            sum.last() < Some(&heap)
+                && win.is_disjoint(&self.lose[*value as usize])
+                && its_win.is_subset(&win)
         };
         let place = match first_tries.into_iter().chain(0..self.tried.len()).find(is_valid) {
             Some(place) => Some(place),
@@ -147,7 +154,8 @@ impl StandIns {
             let mut next = 0;
             while let Some(partial) = partials.get(next) {
                 next += 1;
-                let mut rests = Vec::from_iter(partial.rests.iter().flat_map(|&rest| &cofactors[rest as usize]).copied());
+                let mut rests =
+                    Vec::from_iter(partial.rests.iter().flat_map(|&rest| &cofactors[rest as usize]).copied());
                 if meter.count(partial.rests.len() + rests.len()) {
                     meter.check(bytes)?;
                 }
@@ -159,7 +167,9 @@ impl StandIns {
                 });
                 rests.sort_unstable();
                 let value = monoid.times(partial.value, added.value);
-                let covers = |&other: &usize| rests.iter().all(|rest| partials[other].rests.binary_search(rest).is_ok());
+                let covers = |&other: &usize| {
+                    rests.iter().all(|rest| partials[other].rests.binary_search(rest).is_ok())
+                };
                 if rests.is_empty() || of_value.get(&value).is_some_and(|others| others.iter().any(covers)) {
                     continue;
                 }

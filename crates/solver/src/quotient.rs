@@ -1,1 +1,0 @@
-//! Misère quotients, as tables in memory.
