@@ -44,6 +44,12 @@ pub enum Error {
         /// The rule's name.
         rule: &'static str,
     },
+    /// A table from a search, an automaton or a quotient is wrong, for this reason.
+    #[error("{0}")]
+    Refuted(String),
+    /// The table may be right, but is past what can be proved here, for this reason.
+    #[error("the table cannot be proved here: {0}")]
+    OutOfReach(String),
     /// The proof needs more memory than there is, or the table has too many positions to derive them all.
     #[error("the table is too large to prove whole here; a sample of it can be proved")]
     TooLarge,

@@ -1,7 +1,8 @@
 //! Proves a table from the rules of its game.
 //!
 //! If every position's value follows from its children's, the whole table is right, by induction.
-//! The proof reads values as any user of `heapbase-lookup` does, and shares no code with the kernels.
+//! The proof reads values as any user of `heapbase-lookup` does, and shares no code with the kernels or
+//! the search. A table with no bound is proved for piles of every size, sharing no code with what found it.
 //!
 //! ```
 //! use heapbase_engine::{Bounds, BuiltIn, Generator};
@@ -13,17 +14,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod automaton;
 mod derive;
 mod description;
 mod diagram;
 mod error;
 mod heaps;
 mod proof;
+mod reachable;
 mod sample;
+mod sharing;
 
 /// The claims of the two puzzles, for the `heapbase` command. Outside the compatibility promise.
 #[doc(hidden)]
 pub mod puzzles;
 
 pub use error::Error;
-pub use proof::Proof;
+pub use proof::{Covered, Proof};

@@ -1,17 +1,17 @@
-//! Which positions a proof covers, and how it shares them among threads.
+//! Which positions a proof covers, and the method for each kind of table.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use heapbase_lookup::Table;
+use heapbase_lookup::internal::Storage;
 use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
 
 use crate::derive::Deriver;
-use crate::diagram;
 use crate::error::Error;
 use crate::heaps::SingleHeaps;
 use crate::sample::Sample;
+use crate::sharing::share_out;
+use crate::{automaton, diagram, reachable};
 
 /// The positions that a thread takes at a time.
 const SHARE: u64 = 1024;
@@ -32,15 +32,25 @@ pub struct Proof<'a> {
     seed: u64,
 }
 
+/// What a proof has covered. Outside the compatibility promise.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Covered {
+    pub positions: u64,
+    /// In a table from a search, the wins that lack a child.
+    pub open_wins: u64,
+}
+
 impl<'a> Proof<'a> {
     /// A proof of every position. A diagram of Waldo Nim's outcomes is proved on whole sets, on one thread.
+    /// So is a table with no bound, for piles of every size.
     pub fn new(table: &'a Table) -> Self {
         Self { table, sample: u64::MAX, seed: 0 }
     }
 
     /// Covers only this many positions: one from each of that many equal stretches of the table,
     /// the first and the last position among them. A sample is read on at least 32 threads, since
-    /// it may have to wait for the disk.
+    /// it may have to wait for the disk. A table with no bound is always proved whole.
     pub fn sample(self, positions: u64) -> Self {
         Self { sample: positions, ..self }
     }
@@ -58,65 +68,54 @@ impl<'a> Proof<'a> {
     /// The same, calling `progress` from any thread with the positions proved and those to prove.
     /// If it breaks, the proof ends with [`Error::Interrupted`].
     pub fn run_with(self, progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync) -> Result<u64, Error> {
-        let (table, positions) = (self.table, self.table.info().positions());
-        let heaps = SingleHeaps::of(table)?;
-        let count = self.sample.min(positions);
+        Ok(self.cover_with(progress)?.positions)
+    }
+
+    /// The same, with more to say. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn cover_with(self, progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync) -> Result<Covered, Error> {
+        let (table, info) = (self.table, self.table.info());
+        let count = if info.is_unbounded() { u64::MAX } else { self.sample.min(info.positions()) };
         let report = |proved| progress(proved, count).continue_value().ok_or(Error::Interrupted);
-        if count < positions {
-            let sample = Sample { table, count, seed: self.seed };
-            let prove = |mut numbers: Range<u64>| {
-                let mut deriver = Deriver::new(table)?;
-                numbers.try_for_each(|number| deriver.prove(&sample.position(number), heaps.as_ref()))
-            };
-            let readers = (count > SHARE && rayon::current_num_threads() < SAMPLE_THREADS)
-                .then(|| ThreadPoolBuilder::new().num_threads(SAMPLE_THREADS).build().ok());
-            let run = || share_out(count, SAMPLE_SHARE, prove, report);
-            readers.flatten().map_or_else(run, |pool| pool.install(run))?;
-        } else if diagram::serves(table) {
-            diagram::prove(table, &|share| report(((share * count as f64) as u64).min(count - 1)))?;
-            report(count)?;
-        } else {
-            let (ranking, unpacked) =
-                (table.ranking().ok_or(Error::TooLarge)?, table.unpacked(UNPACKED_BYTES)?);
-            let table = unpacked.as_ref().unwrap_or(table);
-            let prove = |ranks: Range<u64>| {
-                if !table.info().is_compressed() {
-                    table.scan(ranks.clone())?;
-                }
-                let (mut deriver, mut place) = (Deriver::new(table)?, ranking.cursor(ranks.start));
-                ranks.into_iter().try_for_each(|_| {
-                    deriver.prove(place.position(), heaps.as_ref()).map(|()| _ = place.advance())
-                })
-            };
-            share_out(count, SHARE, prove, report)?;
+        let report_share = |share: f64| report(((share * count as f64) as u64).min(count - 1));
+        let (sample, mut open_wins) = (Sample { table, count, seed: self.seed }, 0);
+        match info.header().storage {
+            Storage::Reachable => open_wins = reachable::check(&sample, &report)?,
+            Storage::Automaton => automaton::prove(table, &report_share)?,
+            Storage::Quotient => return Err(Error::OutOfReach("it is a quotient".to_owned())),
+            _ if count == info.positions() && diagram::serves(table) => diagram::prove(table, &report_share)?,
+            Storage::Plain | Storage::Blocks | Storage::Diagram => derive_each(&sample, &report)?,
         }
-        Ok(count)
+        report(count)?;
+        Ok(Covered { positions: count, open_wins })
     }
 }
 
-/// Proves the numbers below `count` on rayon's threads, and gives the first failure.
-fn share_out(
-    count: u64,
-    share: u64,
-    prove: impl Fn(Range<u64>) -> Result<(), Error> + Sync,
-    report: impl Fn(u64) -> Result<(), Error> + Sync,
-) -> Result<(), Error> {
-    let (next, proved) = (AtomicU64::new(0), AtomicU64::new(0));
-    // Shares are taken in order, so all before one that fails are finished by somebody.
-    let work = |_| {
-        loop {
-            let start = next
-                .fetch_update(Relaxed, Relaxed, |at| (at < count).then(|| at.saturating_add(share)))
-                .ok()?;
-            let length = share.min(count - start);
-            let done = prove(start..start + length)
-                .and_then(|()| report(proved.fetch_add(length, Relaxed) + length));
-            if let Err(error) = done {
-                next.fetch_max(count, Relaxed);
-                return Some((start, error));
+/// Derives each position of `sample`, which may be all, in a table of a domain.
+fn derive_each(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)) -> Result<(), Error> {
+    let &Sample { table, count, .. } = sample;
+    let heaps = SingleHeaps::of(table)?;
+    if count < table.info().positions() {
+        let prove = |mut numbers: Range<u64>| {
+            let mut deriver = Deriver::new(table)?;
+            numbers.try_for_each(|number| deriver.prove(&sample.position(number), heaps.as_ref()))
+        };
+        let readers = (count > SHARE && rayon::current_num_threads() < SAMPLE_THREADS)
+            .then(|| ThreadPoolBuilder::new().num_threads(SAMPLE_THREADS).build().ok());
+        let run = || share_out(count, SAMPLE_SHARE, prove, report);
+        readers.flatten().map_or_else(run, |pool| pool.install(run))
+    } else {
+        let (ranking, unpacked) = (table.ranking().ok_or(Error::TooLarge)?, table.unpacked(UNPACKED_BYTES)?);
+        let table = unpacked.as_ref().unwrap_or(table);
+        let prove = |ranks: Range<u64>| {
+            if !table.info().is_compressed() {
+                table.scan(ranks.clone())?;
             }
-        }
-    };
-    let failures = (0..rayon::current_num_threads()).into_par_iter().filter_map(work);
-    failures.min_by_key(|&(start, _)| start).map_or(Ok(()), |(_, error)| Err(error))
+            let (mut deriver, mut place) = (Deriver::new(table)?, ranking.cursor(ranks.start));
+            ranks.into_iter().try_for_each(|_| {
+                deriver.prove(place.position(), heaps.as_ref()).map(|()| _ = place.advance())
+            })
+        };
+        share_out(count, SHARE, prove, report)
+    }
 }

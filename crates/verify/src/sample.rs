@@ -3,7 +3,7 @@
 use heapbase_core::domain::mix;
 use heapbase_lookup::Table;
 
-/// So many positions of a table that has more.
+/// So many positions of a table.
 pub struct Sample<'a> {
     pub table: &'a Table,
     pub count: u64,
@@ -19,7 +19,7 @@ impl Sample<'_> {
     }
 
     /// One rank from each of equal stretches, the first and the last among them.
-    fn rank(&self, number: u64) -> u64 {
+    pub fn rank(&self, number: u64) -> u64 {
         let positions = u128::from(self.table.info().positions());
         let edge = |number: u64| (u128::from(number) * positions / u128::from(self.count)) as u64;
         let (start, end) = (edge(number), edge(number + 1));
