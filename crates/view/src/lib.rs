@@ -22,9 +22,12 @@ mod map;
 
 mod opening;
 
+mod explain;
+
 pub use about::About;
 pub use answer::{Answer, Longest, Spot};
 pub use exact::exact_json;
+pub use explain::{ExplainedLine, ExplainedMove, ExplainedName, Explanation};
 pub use fields::{Axes, Fields, bad_request, failure, named, position};
 use heapbase_core::{Position, Value};
 use heapbase_lookup::internal::Failure;

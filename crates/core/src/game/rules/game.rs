@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::error::{Mistake, RuleError};
-use super::explanation::Explanation;
+use super::explanation::{Explanation, explain};
 use super::expression::Expression;
 use super::interpreter::{Halt, MAX_STEPS};
 use super::mover::RuleMover;
@@ -60,6 +60,18 @@ struct Shared {
     take_and_break: OnceLock<Option<TakeAndBreak>>,
 }
 
+impl Shared {
+    fn new(settings: Settings, features: Features, program: Program) -> Arc<Self> {
+        Arc::new(Self {
+            settings,
+            features,
+            program,
+            without_total: OnceLock::new(),
+            take_and_break: OnceLock::new(),
+        })
+    }
+}
+
 /// The lines that have formulas, with the parameters' values in place of their names.
 #[derive(Clone, Debug)]
 pub(super) struct Program {
@@ -105,20 +117,14 @@ impl Rules {
         };
         let (piles_alone, program) =
             (features == Features::default(), Program { rules: prepared, ends, openings });
-        let shared = Shared {
-            settings,
-            features,
-            program,
-            without_total: OnceLock::new(),
-            take_and_break: OnceLock::new(),
-        };
+        let shared = Shared::new(settings, features, program);
         Ok(Self {
             name: name.to_owned(),
             file: file.map(String::from),
             text: text.into(),
             order,
             piles_alone,
-            shared: shared.into(),
+            shared,
         })
     }
 
@@ -203,23 +209,25 @@ impl Rules {
         &self.shared.settings.parameters
     }
 
-    /// How each rule was read. Outside the compatibility promise.
+    /// How each line with a formula was read. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn explanations(&self) -> Vec<Explanation> {
-        let rules = parse(&self.name, &self.text).into_iter().flat_map(|parsed| parsed.rules);
-        rules.map(|(line, written)| Explanation::of(line, &written, &self.shared.settings)).collect()
+        parse(&self.name, &self.text).map(|parsed| explain(&parsed)).unwrap_or_default()
     }
 
-    /// The children of `position`, each with the line of a rule that gives it. Outside the compatibility promise.
+    /// The line of each rule, and a game with just that rule's moves and this game's text. Outside the compatibility
+    /// promise.
     #[doc(hidden)]
-    pub fn children_by_line(&self, position: &[u32]) -> Result<Vec<(usize, Vec<u32>)>, Fault> {
-        let mut children = Vec::new();
-        for rule in self.prepared() {
-            let sink: &mut Sink = &mut |child| children.push((rule.line, child.to_vec()));
-            let tried = Interpreter::new(self.order, position, MAX_STEPS, Some(sink)).everywhere(rule);
-            tried.map_err(|halt| self.fault(rule.line, halt, &position.into()))?;
-        }
-        Ok(children)
+    pub fn each_rule_alone(&self) -> impl Iterator<Item = (usize, impl Game)> {
+        self.prepared().iter().map(|rule| {
+            let program = Program {
+                rules: vec![rule.clone()],
+                ends: self.ends().to_vec(),
+                openings: self.openings().to_vec(),
+            };
+            let shared = Shared::new(self.shared.settings.clone(), self.features(), program);
+            (rule.line, Self { shared, ..self.clone() })
+        })
     }
 
     /// The lines for a position, by whether its total fits 64 bits.
@@ -343,7 +351,7 @@ impl Game for Rules {
     }
 
     fn own_mover(&self) -> Option<Box<dyn Mover + '_>> {
-        Some(Box::new(RuleMover::new(self, None)))
+        Some(Box::new(RuleMover::new(self)))
     }
 
     fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {

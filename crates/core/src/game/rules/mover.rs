@@ -14,8 +14,6 @@ use crate::value::{Order, Outcome, Side};
 /// A [`Mover`] for a rule file.
 pub struct RuleMover<'a> {
     rules: &'a Rules,
-    /// If given, the line of the only rule to try.
-    only_line: Option<usize>,
     scratch: Scratch<i64>,
 }
 
@@ -38,8 +36,8 @@ impl Receiver for &mut ChildSink<'_> {
 }
 
 impl<'a> RuleMover<'a> {
-    pub fn new(rules: &'a Rules, only_line: Option<usize>) -> Self {
-        Self { rules, only_line, scratch: Scratch::new() }
+    pub fn new(rules: &'a Rules) -> Self {
+        Self { rules, scratch: Scratch::new() }
     }
 
     #[cold]
@@ -76,10 +74,7 @@ impl Mover for RuleMover<'_> {
             }
         }
         let mut trial = Trial { order, piles, scratch: &mut self.scratch, receiver: sink };
-        for prepared in &program.rules {
-            if prepared.rule.side == Some(!turn) || self.only_line.is_some_and(|line| line != prepared.line) {
-                continue;
-            }
+        for prepared in program.rules.iter().filter(|it| it.rule.side != Some(!turn)) {
             match trial.everywhere(prepared) {
                 Ok(()) => {}
                 Err(Halt::Stopped) => break,
