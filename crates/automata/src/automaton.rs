@@ -61,9 +61,15 @@ impl Automaton {
         self.letters
     }
 
-    /// How many states there are, the dead state included.
+    /// How many states are stored.
     pub fn states(&self) -> usize {
         self.accepting.len()
+    }
+
+    /// The states as they are counted for people: those that can lead to acceptance, and the dead state, whether or not
+    /// a word reaches it.
+    pub fn size(&self) -> usize {
+        self.states() + usize::from(self.dead().is_none())
     }
 
     #[inline]

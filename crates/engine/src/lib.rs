@@ -40,6 +40,7 @@ pub use heapbase_lookup::{
 };
 pub use heapbase_solver::quotient::{Genus, Stop as QuotientStop};
 pub use heapbase_solver::{Solution, Way};
+pub use proof::{Prover, Verdict};
 pub use question::Question;
 pub use quotient::{QuotientFinder, StoredQuotient, genus, genus_with};
 pub use run::estimate::Estimate;

@@ -3,10 +3,10 @@
 //! A number is *small* if it has just a few values, whatever the piles are: a constant, `count`, or a name with a short
 //! range. Any function of small numbers is a list of cases. Other numbers may only be combined linearly.
 
+use heapbase_core::Rules;
 use heapbase_core::game::rules::{
     COUNT, Condition, Expression, Free, INDEX, LENGTH, Operator, Range, Rule, SIZE,
 };
-use heapbase_core::{Game, Rules};
 
 use crate::error::Error;
 use crate::term::why_nonlinear;

@@ -21,5 +21,7 @@ mod sums;
 
 mod choice;
 
+pub(crate) use cells::solve_cells;
+pub(crate) use question::Observer;
 pub use question::{Question, Report};
 pub use solution::{Solution, Way};

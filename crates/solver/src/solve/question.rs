@@ -34,7 +34,7 @@ pub enum Report<'a> {
 }
 
 /// The caller's observer.
-pub(super) struct Observer<'a>(pub &'a mut dyn FnMut(Report<'_>) -> ControlFlow<()>);
+pub(crate) struct Observer<'a>(pub &'a mut dyn FnMut(Report<'_>) -> ControlFlow<()>);
 
 impl Observer<'_> {
     /// Fails if the caller wants to stop.

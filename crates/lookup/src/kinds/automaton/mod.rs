@@ -113,8 +113,8 @@ impl Proved {
 impl Kind for Proved {
     fn in_words(&self) -> String {
         let automaton = &self.proof.automaton;
-        let ending = if automaton.states() == 1 { "" } else { "s" };
-        format!("as an automaton of {} state{ending} in {}", automaton.states(), automaton.numeration())
+        let ending = if automaton.size() == 1 { "" } else { "s" };
+        format!("as an automaton of {} state{ending} in {}", automaton.size(), automaton.numeration())
     }
 
     fn payload(&self) -> &Payload {

@@ -1,1 +1,0 @@
-//! Proofs for piles of every size, as tables in memory.
