@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use heapbase_core::domain::MAX_POSITIONS;
-use heapbase_core::game::{Origin, needs_search};
+use heapbase_core::game::{Origin, needs_search, soon_breaks_contract};
 use heapbase_core::text::spaced;
 use heapbase_core::{Bounds, Domain, Game, Metric, Order, Play, Position};
 
@@ -63,7 +63,9 @@ impl TableRequest<'_> {
             _ = write!(flags, " --state {}", quoted(state.join(",").as_ref()));
         }
         position.turn().into_iter().for_each(|turn| _ = write!(flags, " --turn {turn}"));
-        self.command_with(&flags, self.metric.unwrap_or(self.game.default_metric()))
+        // A search has no default metric, so a metric that is asked for is always named.
+        self.metric.into_iter().for_each(|metric| _ = write!(flags, " --metric {metric}"));
+        self.command_with(&flags, self.game.default_metric())
     }
 
     fn command_with(&self, flags: &str, metric: Metric) -> Option<String> {
@@ -89,7 +91,8 @@ impl TableRequest<'_> {
     }
 
     pub fn covering_command(&self, position: &[u32]) -> Option<String> {
-        if needs_search(self.game, self.play) {
+        let may_break = self.game.splits() && self.game.facts().origin == Origin::RuleFile;
+        if needs_search(self.game, self.play) || may_break && soon_breaks_contract(self.game, position) {
             return self.reachable_command(&position.into());
         }
         let (domain, metric) = self.covering(position);

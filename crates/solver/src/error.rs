@@ -1,6 +1,7 @@
-//! Why the solver gave no answer.
+//! Why the solver gave no answer, and the sizes and times that such a reason quotes.
 
 use heapbase_core::game::IllegalMove;
+use heapbase_core::text::grouped;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -32,5 +33,24 @@ pub fn size(bytes: f64) -> String {
         step @ 1..=6 => format!("{:.1} {}", bytes / 1000f64.powi(step as i32), UNITS[step - 1]),
         _ if bytes.is_finite() => format!("{bytes:.1e} bytes"),
         _ => "more than 1e308 bytes".to_owned(),
+    }
+}
+
+/// "about 3 minutes".
+pub fn duration(seconds: f64) -> String {
+    let units =
+        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes"), (1.0, "seconds")];
+    match units.into_iter().find(|&(length, _)| seconds >= 2.0 * length) {
+        Some((length, unit)) => format!("about {} {unit}", rounded(seconds / length)),
+        None => "a second or so".to_owned(),
+    }
+}
+
+/// A count in full, or in powers of ten if it is vast.
+pub fn rounded(count: f64) -> String {
+    match count {
+        ..1e12 => grouped(count.round() as u64),
+        ..f64::INFINITY => format!("{count:.1e}"),
+        _ => "more than 1e308".to_owned(),
     }
 }

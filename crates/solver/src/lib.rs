@@ -6,13 +6,14 @@
 //! ```
 //! use std::{ops::ControlFlow, sync::Arc, time::Duration};
 //!
-//! use heapbase_core::{Metric, Rules};
-//! use heapbase_solver::{OneThread, Question, Resources};
+//! use heapbase_core::{Metric, Position, Rules};
+//! use heapbase_solver::{OneThread, Resources, Session, Terms};
 //!
 //! let host = OneThread { clock: || Duration::ZERO, memory: 100 << 20 };
 //! let wythoff = Rules::parse("wythoff", "a -> a - k \n a, b -> a - k, b - k")?;
-//! let question = Question { metric: Some(Metric::Grundy), ..Question::new(&wythoff, &[10, 6]) };
-//! let solution = question.solve(&Resources::new(Arc::new(host), 1), None, &mut |_| ControlFlow::Continue(()))?;
+//! let terms = Terms { metric: Some(Metric::Grundy), ..Terms::of(&wythoff) };
+//! let mut session = Session::new(Arc::new(wythoff), terms, Resources::new(Arc::new(host), 1));
+//! let solution = session.solve(&Position::new([10, 6]), None, &mut |_| ControlFlow::Continue(()))?;
 //! assert_eq!(solution.value().grundy(), Some(0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -44,6 +45,8 @@ pub mod diagram;
 
 pub mod kernels;
 
+pub mod search;
+
 pub mod proof;
 
 pub mod quotient;
@@ -53,5 +56,7 @@ mod solve;
 pub use error::{Error, size};
 pub use host::{Host, OneThread, Resources};
 pub use problem::{MAX_THREADS, Problem};
-pub use solve::{Question, Report, Solution, Way};
+#[cfg(feature = "internal-json")]
+pub use solve::Reply;
+pub use solve::{Class, Report, Session, Solution, Terms, Way};
 pub use tuning::{KernelChoice, Tuning};

@@ -49,13 +49,13 @@ impl Contract {
             _ if tidy[..] < *position => return None,
             _ if tidy == position => "takes nothing",
             Self::Places => {
-                "raises the first place that it changes, which no table can hold: a move must lower that place"
+                "raises the first place that it changes, which only a search can take (generate --reachable): a move must lower that place"
             }
             _ if tidy.len() < position.len() => {
-                "merges heaps, which no table can hold: of the heaps that a move changes, the largest must get smaller"
+                "merges heaps, which only a search can take (generate --reachable): of the heaps that a move changes, the largest must get smaller"
             }
             _ => {
-                "makes a heap grow past those that it takes from, which no table can hold: of the heaps that a move changes, \
+                "makes a heap grow past those that it takes from, which only a search can take (generate --reachable): of the heaps that a move changes, \
                 the largest must get smaller"
             }
         })

@@ -76,6 +76,7 @@ pub fn each_step(
             return give(aligned, in_place);
         }
         aligned.resize(aligned.len().max(piles.len()), 0);
+        keep_largest_part(&piles, &mut aligned);
         let mut rest = &mut aligned[..];
         for equal in piles.chunk_by(i64::eq) {
             rest.split_off_mut(..equal.len()).into_iter().for_each(|group| group.sort_unstable());
@@ -88,6 +89,15 @@ pub fn each_step(
             }
         }
     })
+}
+
+/// Where a move changes one of the `heaps` and leaves further parts, puts the largest part in that heap's place.
+pub fn keep_largest_part<T: Ord + Copy>(heaps: &[T], child: &mut [T]) {
+    let (kept, parts) = child.split_at_mut(heaps.len());
+    let mut changed = kept.iter_mut().zip(heaps).filter(|(now, was)| now != was);
+    if let (Some((heap, _)), None, Some(largest)) = (changed.next(), changed.next(), parts.iter_mut().max()) {
+        (*heap, *largest) = (T::max(*heap, *largest), T::min(*heap, *largest));
+    }
 }
 
 /// The distinct moves of a complete position, the least take first; `None` if there are more than `most`.

@@ -101,8 +101,8 @@ impl Metric {
     #[inline]
     pub fn demerit(self, outcome: Outcome, amount: i64) -> i64 {
         match (self, outcome) {
-            (Self::Lead, _) | (Self::Margin, Outcome::Win) => -amount,
-            (Self::Remoteness | Self::Outcome, Outcome::Loss) => -amount,
+            (Self::Lead, _) | (Self::Margin, Outcome::Win) => amount.saturating_neg(),
+            (Self::Remoteness | Self::Outcome, Outcome::Loss) => amount.saturating_neg(),
             (Self::Margin | Self::Remoteness | Self::Outcome, _) => amount,
             (Self::Grundy, _) => 0,
         }

@@ -51,6 +51,9 @@ impl Generator<'_> {
     /// What the run would take, and whether it would be refused. This writes nothing, and takes a moment:
     /// for most games it makes the moves of a few positions.
     pub fn estimate(&self) -> Estimate {
+        if let Some(start) = self.search_start() {
+            return self.estimate_search(&start);
+        }
         if let Some(plan) =
             Plan::outline(self).ok().and_then(|outline| as_diagram::plan(&outline, self.compress))
         {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use heapbase_lookup::internal::{Header, file_name};
 use heapbase_lookup::{Count, Folder};
 use heapbase_solver::Tuning;
+use heapbase_solver::search::Start;
 
 use crate::faults::Faults;
-use crate::{Bounds, Domain, Game, Metric, Play, Table};
+use crate::{Bounds, Domain, Game, Metric, Play, Position, Table};
 
 /// Where the table goes.
 #[derive(Clone, Debug)]
@@ -45,6 +46,11 @@ pub struct Generator<'a> {
     pub(crate) memory: Option<u64>,
     pub(crate) force: bool,
     pub(crate) compress: bool,
+    /// Where a search starts, if one was asked for.
+    pub(crate) start: Option<Start>,
+    /// The metric, if one was asked for.
+    pub(crate) asked_metric: Option<Metric>,
+    pub(crate) seconds: Option<f64>,
 }
 
 impl<'a> Generator<'a> {
@@ -68,7 +74,28 @@ impl<'a> Generator<'a> {
             memory: None,
             force: false,
             compress: false,
+            start: None,
+            asked_metric: None,
+            seconds: None,
         }
+    }
+
+    /// The table of all that play can reach from `position`, found by a search, for any game. Unless a metric is given,
+    /// it has Grundy values if the game has those, and else leads or outcomes. Where there is no end to the reachable
+    /// positions, it has those that the search settled on its way to the position's value.
+    pub fn reachable(game: &'a dyn Game, position: &Position) -> Self {
+        Self { start: Some(Start::Position(position.clone())), ..Self::new(game, Bounds::new(1, 1)) }
+    }
+
+    /// The same from every position of `domain`, at the opening and with either side to move. [`Generator::over`] does
+    /// this by itself for a game with state, sides or scores.
+    pub fn reachable_from_all(game: &'a dyn Game, domain: Domain) -> Self {
+        Self { start: Some(Start::Domain(domain.clone())), ..Self::over(game, domain) }
+    }
+
+    /// Ends a search after this long. By default a search ends after a minute only if its positions may have no end.
+    pub fn seconds(self, seconds: f64) -> Self {
+        Self { seconds: Some(seconds), ..self }
     }
 
     /// Solves for this play.
@@ -78,7 +105,7 @@ impl<'a> Generator<'a> {
 
     /// Stores this metric.
     pub fn metric(self, metric: Metric) -> Self {
-        Self { metric, ..self }
+        Self { metric, asked_metric: Some(metric), ..self }
     }
 
     /// Solves on this many threads, from 1 to 1,024.

@@ -2,6 +2,7 @@
 
 mod as_diagram;
 mod audit;
+mod by_search;
 pub mod distributed;
 mod driver;
 pub mod estimate;

@@ -42,6 +42,9 @@ impl From<Cost> for Demand {
 impl Plan<()> {
     /// All of a plan but its positions and the width of its cells.
     pub fn outline(request: &Generator) -> Result<Self, Error> {
+        if request.search_start().is_some() {
+            return Err(Error::invalid("a search has no plan"));
+        }
         let &Generator { play, metric, tuning, memory, faults, .. } = request;
         let resources = Resources { memory, tuning, ..Machine::resources(request.threads) };
         let problem = Problem::outline(request.game, &request.domain, (play, metric), resources)?;

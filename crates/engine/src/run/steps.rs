@@ -85,6 +85,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn run_by(&self, crew: &mut dyn Crew, observer: &mut Observer) -> Result<Generated, Error> {
+        if let Some(start) = self.search_start() {
+            return self.run_by_search(&start, observer);
+        }
         let generated = match as_diagram::plan(&Plan::outline(self)?, self.compress) {
             Some(plan) => self.run_as_diagram(plan, observer)?,
             None => self.run_plain(crew, observer)?,

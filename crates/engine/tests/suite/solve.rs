@@ -177,19 +177,3 @@ fn no_more_is_solved_than_lies_under_the_position() {
     assert_eq!(solved(steps, &ending(&[50])), (50, 51));
     assert_eq!(solved(steps, &ending(&[1, 40])).1, 42 + 41);
 }
-
-#[test]
-fn a_refusal_speaks_first_of_the_position_asked_about() {
-    let refusal = |text, position: &[u32]| {
-        Question::new(&Rules::parse("mine", text).unwrap(), position).solve().unwrap_err()
-    };
-    let start = |error: Error| match error {
-        Error::BrokenRules { position, .. } => position,
-        other => panic!("{other}"),
-    };
-    assert_eq!(start(refusal("a, b -> a + b", &[3, 4])), [4, 3]);
-    assert_eq!(start(refusal("a, b -> a + b", &[3000, 4000])), [4000, 3000]);
-    assert_eq!(start(refusal("a -> a - 1\na, b -> a + b if a = b", &[5, 4])), [4, 4]);
-    let elsewhere = refusal("a, b -> a + b", &[3]).to_string();
-    assert!(elsewhere.contains("has other positions too"), "{elsewhere}");
-}

@@ -16,6 +16,8 @@ use heapbase_core::{Metric, Order, Outcome, Position, Side, Value};
 pub const GROUP: u64 = 16;
 /// A number below this is one byte. A larger number has this plus its length less one, and then its big-endian bytes.
 const LONG: u8 = 248;
+/// The most bytes of a key that [`Keys::short`] gives.
+pub const SHORT_KEY_BYTES: usize = 15;
 const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Win, Outcome::Draw];
 
 #[inline(always)]
@@ -79,6 +81,44 @@ impl Keys {
         if self.features.sides {
             bytes.push(turn as u8);
         }
+    }
+
+    /// The key as a little-endian number, with its length, if it is short and each of its numbers is one byte. This is
+    /// the quick way. The `piles` need not be canonical, and a pile below 64 whose bit is in `left_out` is dropped.
+    #[inline(always)]
+    pub fn short(&self, piles: &[i64], state: &[i64], turn: Side, left_out: u64) -> Option<(u128, usize)> {
+        let sides = usize::from(self.features.sides);
+        if self.order == Order::Tuple || 1 + piles.len() + state.len() + sides > SHORT_KEY_BYTES {
+            return None;
+        }
+        // The key is built from its end.
+        let (mut key, mut largest) = (turn as u128 * sides as u128, 0);
+        for &number in state.iter().rev() {
+            (key, largest) = (key << 8 | u128::from(unsigned(number)), largest.max(unsigned(number)));
+        }
+        let left_out = u128::from(left_out | u64::from(!self.order.keeps_zeros()));
+        let (mut kept, mut count) = ([0u8; 16], 0);
+        for &pile in piles {
+            largest = largest.max(pile as u64);
+            kept[count % 16] = pile as u8;
+            count += usize::from(left_out >> (pile as u64).min(64) & 1 == 0);
+        }
+        if largest >= LONG.into() {
+            return None;
+        }
+        let kept = &mut kept[..count];
+        if self.order.is_of_heaps() {
+            for sorted in 1..count {
+                let (heap, mut at) = (kept[sorted], sorted);
+                while at > 0 && kept[at - 1] < heap {
+                    kept[at] = kept[at - 1];
+                    at -= 1;
+                }
+                kept[at] = heap;
+            }
+        }
+        let key = kept.iter().rev().fold(key, |key, &pile| key << 8 | u128::from(pile));
+        Some((key << 8 | count as u128, 1 + count + state.len() + sides))
     }
 
     /// The key of a complete position.

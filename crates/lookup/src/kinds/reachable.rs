@@ -1,11 +1,12 @@
 //! The positions that a search met, each found by its key.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use heapbase_core::domain::Selection;
-use heapbase_core::game::complete;
-use heapbase_core::text::{narrowed, total};
+use heapbase_core::domain::{Selection, mix};
+use heapbase_core::game::{complete, steps};
+use heapbase_core::text::narrowed;
 use heapbase_core::{Game, Metric, Outcome, Position, Value};
 
 use super::kind::{Coverage, Kind, RankedCells, Walk};
@@ -51,6 +52,22 @@ impl Reachable {
             found.push((self.keys.position(&parts), value));
         }
         Ok(found)
+    }
+
+    /// A digest of the moves that `game` has from the first position of up to 1,024 groups, spread evenly. Headers store
+    /// it, so it never changes.
+    pub fn fingerprint(&self, game: &dyn Game) -> Option<u64> {
+        let mut digest = 0;
+        for group in (0..self.groups()).step_by(self.groups().div_ceil(1024).max(1) as usize) {
+            let (position, _) = self.positions_of(group).ok()?.into_iter().next()?;
+            let moves = steps(game, &position, usize::MAX).ok()??;
+            let children = BTreeSet::from_iter(moves.iter().map(|step| self.keys.of(&step.to)));
+            digest = children
+                .iter()
+                .flatten()
+                .fold(mix(digest ^ group), |digest, &byte| mix(digest ^ u64::from(byte)));
+        }
+        Some(digest)
     }
 
     fn group(&self, group: u64) -> Result<&[u8], Fault> {
@@ -189,7 +206,7 @@ impl Walk for Openings {
                 || self.table.opened(Position::new(position.piles())).as_ref() == Some(&position);
             if let Some(piles) = narrowed(position.piles())
                 && self.outcome.is_none_or(|wanted| wanted == value.outcome())
-                && allows(self.selection, &piles)
+                && self.selection.allows(&piles)
                 && is_opening()
             {
                 self.piles = piles;
@@ -201,12 +218,4 @@ impl Walk for Openings {
     fn share(&self) -> f64 {
         self.group as f64 / self.table.groups().max(1) as f64
     }
-}
-
-fn allows(selection: Selection, piles: &[u32]) -> bool {
-    let mut filled: Vec<u32> = piles.iter().copied().filter(|&pile| pile > 0).collect();
-    filled.sort_unstable();
-    selection.total.is_none_or(|wanted| wanted == total(piles))
-        && selection.piles.is_none_or(|wanted| wanted as usize == filled.len())
-        && !(selection.distinct && filled.windows(2).any(|pair| pair[0] == pair[1]))
 }

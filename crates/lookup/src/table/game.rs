@@ -8,6 +8,7 @@ use heapbase_core::{Game, Rules};
 use super::open::Table;
 use crate::error::{Error, ErrorKind};
 use crate::format::identity::Identity;
+use crate::kinds::reachable::Reachable;
 
 impl Table {
     /// Gives a table of your own game its rules, which moves and proofs need. Values do not.
@@ -44,6 +45,9 @@ impl Table {
         if self.info().play() != other.info().play() {
             return Ok(false);
         }
+        // A table with no bound is compared on its first positions.
+        let most =
+            if self.info().is_unbounded() && other.info().is_unbounded() { most.min(1 << 16) } else { most };
         let smaller_first = self.info().positions() <= other.info().positions();
         let (smaller, larger) = if smaller_first { (self, other) } else { (other, self) };
         larger.check_unchanged()?;
@@ -66,7 +70,10 @@ impl Table {
     #[doc(hidden)]
     pub fn has_fingerprint_of(&self, game: &dyn Game) -> bool {
         let stored = self.info().header.game.fingerprint;
-        self.ranking().is_some_and(|ranking| fingerprint(game, ranking) == Ok(stored))
+        match self.kind::<Reachable>() {
+            Some(reachable) => reachable.fingerprint(game) == Some(stored),
+            None => self.ranking().is_some_and(|ranking| fingerprint(game, ranking) == Ok(stored)),
+        }
     }
 
     /// The rule file that the table stores.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use heapbase_core::Order;
 use heapbase_core::domain::{next_among_equals, sort_largest_first};
-use heapbase_core::game::{Contract, IllegalMove};
+use heapbase_core::game::{Contract, IllegalMove, keep_largest_part};
 
 use crate::kinds::without_trailing_zeros;
 
@@ -68,14 +68,8 @@ impl PilePermutation {
 
     /// Sorts the new heaps. If just one was changed, it keeps the largest of its parts.
     fn order_parts(&self, aligned: &mut Vec<u32>) {
-        let (kept, parts) = aligned.split_at_mut(self.piles.len());
-        let mut changed = kept.iter_mut().zip(&self.piles).filter(|(now, was)| now != was);
-        if let (Some((heap, _)), None, Some(largest)) =
-            (changed.next(), changed.next(), parts.iter_mut().max())
-        {
-            (*heap, *largest) = (u32::max(*heap, *largest), u32::min(*heap, *largest));
-        }
-        sort_largest_first(parts);
+        keep_largest_part(&self.piles, aligned);
+        sort_largest_first(&mut aligned[self.piles.len()..]);
         while aligned.len() > self.piles.len() && aligned.pop_if(|heap| *heap == 0).is_some() {}
     }
 

@@ -60,11 +60,19 @@ impl<F: Fn(u32) -> Result<u32, Error>> Sums<F> {
         Ok((moves.collect::<Result<_, _>>()?, cuts.len() <= most))
     }
 
-    /// The same for wide heaps. A heap past the narrow numbers makes the moves of its [stand-in](Period::stand_in), and
+    /// Narrow heaps with the values of those of `position`, which needs the period if any heap is past the narrow numbers.
+    pub fn stand_ins(&self, position: &Position) -> Vec<u32> {
+        position
+            .piles()
+            .iter()
+            .map(|&heap| self.period.map_or(heap as u32, |period| period.stand_in(heap)))
+            .collect()
+    }
+
+    /// [`Sums::winning`] for wide heaps. A heap past the narrow numbers makes the moves of its [stand-in](Period::stand_in), and
     /// its largest part keeps the difference.
     pub fn winning_at(&self, game: &dyn Game, position: &Position, most: usize) -> Result<Winning, Error> {
-        let narrow = |&heap: &i64| self.period.map_or(heap as u32, |period| period.stand_in(heap));
-        let stand_ins: Vec<u32> = position.piles().iter().map(narrow).collect();
+        let stand_ins = self.stand_ins(position);
         let (moves, all) = self.winning(game, &stand_ins, most)?;
         let step = |made: &Move| {
             let mut to = widened(made.to());

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use heapbase_core::game::{check_piles, complete, steps};
 use heapbase_core::{Game, Position, Value};
 
-use super::moves::most_moves;
+use super::moves::{Move, most_moves};
 use super::open::Table;
 use super::wide_moves::{MoveList, Values, WideMove, failed, list_wide_moves};
 use crate::error::{Error, ErrorKind};
@@ -106,18 +106,7 @@ impl Table {
     /// All the moves if they are at most `most`, and else the winning moves.
     pub fn move_list(&self, position: &Position, most: usize) -> Result<MoveList, Error> {
         let (position, value) = (self.complete(position)?, self.probe_at(position)?);
-        let (game, dense) =
-            (self.game()?, position.plain().filter(|_| self.kind.coverage() != Coverage::Scope));
-        let is_few = |piles: &Vec<u32>| game.most_moves(piles).is_none_or(|bound| bound <= most as u64);
-        match dense.filter(is_few).map(|piles| self.moves(&piles)) {
-            Some(Ok(moves)) if moves.len() <= most => Ok(MoveList::new(
-                moves.iter().map(|made| WideMove::widened(&position, made)).collect(),
-                true,
-                true,
-            )),
-            Some(Err(error)) if error.kind() != ErrorKind::TooManyMoves => Err(error),
-            _ => list_wide_moves(game, (&position, value), most, self),
-        }
+        list_wide_moves(self.game()?, (&position, value), most, self)
     }
 
     /// [`Table::best_line_at`], asking `go_on` before each move.
@@ -164,6 +153,14 @@ impl Values for Table {
             Err(Fault::Outside) => Ok(None),
             value => value.map(Some).map_err(|fault| self.error(fault)),
         }
+    }
+
+    fn has_dense_moves(&self) -> bool {
+        self.kind.coverage() != Coverage::Scope
+    }
+
+    fn dense_moves(&self, _: &dyn Game, piles: &[u32]) -> Result<Vec<Move>, Error> {
+        self.moves(piles)
     }
 
     fn winning(&self, game: &dyn Game, position: &Position, most: usize) -> Option<Result<Winning, Error>> {

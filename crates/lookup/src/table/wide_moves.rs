@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use heapbase_core::game::{Fault, Step, each_step, steps};
 use heapbase_core::{Game, Metric, Outcome, Position, Value};
 
-use super::moves::{Move, most_moves};
+use super::moves::{Move, list_moves, most_moves};
 use crate::error::{Error, ErrorKind};
+use crate::faults::unsteady;
 use crate::kinds::Winning;
 
 /// The most winning moves that are given where the moves are too many to list.
@@ -123,6 +124,18 @@ pub trait Values {
     /// The value of a complete position, if it is known.
     fn value_of(&self, position: &Position) -> Result<Option<Value>, Error>;
 
+    /// Whether the game's moves are known to suit a dense table, which has a quicker way to list them.
+    fn has_dense_moves(&self) -> bool {
+        true
+    }
+
+    /// That quicker way.
+    fn dense_moves(&self, game: &dyn Game, piles: &[u32]) -> Result<Vec<Move>, Error> {
+        list_moves(game, piles, None, |child| {
+            self.value_of(&child.into())?.ok_or_else(|| unsteady(game, child))
+        })
+    }
+
     /// At most `most` winning moves, if they can be found without trying every move.
     fn winning(&self, _: &dyn Game, _: &Position, _most: usize) -> Option<Result<Winning, Error>> {
         None
@@ -145,13 +158,26 @@ pub fn list_wide_moves(
         let all = moves.len() == count;
         Ok((moves, all))
     };
+    let (most, narrow) = (most.min(most_moves(position.piles())), position.plain());
+    // The game's bound may be several times the number of moves.
+    let bound = narrow.as_ref().and_then(|piles| game.most_moves(piles)).unwrap_or(0);
+    let is_hopeless = bound / 4 > most as u64;
+    let listed = match narrow
+        .filter(|_| !is_hopeless && values.has_dense_moves())
+        .map(|piles| values.dense_moves(game, &piles))
+    {
+        Some(Ok(moves)) if moves.len() <= most => {
+            return Ok(MoveList::new(
+                moves.iter().map(|made| WideMove::widened(position, made)).collect(),
+                true,
+                true,
+            ));
+        }
+        Some(Err(error)) if error.kind() != ErrorKind::TooManyMoves => return Err(error),
+        None if !is_hopeless => steps(game, position, most),
+        _ => Ok(None),
+    };
     // Rules that give up on a position with a vast number of moves may still have winning moves that are known.
-    let most = most.min(most_moves(position.piles()));
-    let is_hopeless = position
-        .plain()
-        .and_then(|piles| game.most_moves(&piles))
-        .is_some_and(|bound| bound / 16 > most as u64);
-    let listed = if is_hopeless { Ok(None) } else { steps(game, position, most) };
     if let Ok(Some(steps)) = listed {
         let (moves, all) = valued(steps)?;
         return Ok(MoveList::new(moves, all, all || value.outcome() != Outcome::Win));

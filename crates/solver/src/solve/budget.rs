@@ -1,9 +1,7 @@
-//! How much may be solved for one answer, and that in words.
-
-use heapbase_core::text::grouped;
+//! How much may be solved for one answer.
 
 use super::question::{Observer, Report};
-use crate::error::Error;
+use crate::error::{Error, duration};
 
 /// The longest that an answer may be expected to take. The work has no checkpoints, and is not kept.
 pub const MOST_SECONDS: f64 = 600.0;
@@ -15,25 +13,6 @@ pub fn announce(work: &str, seconds: f64, observer: &mut Observer) -> Result<(),
         return Ok(());
     }
     observer.tell(Report::Notice(&format!("solving {work} in memory, in {}", duration(seconds))))
-}
-
-/// "about 3 minutes".
-pub fn duration(seconds: f64) -> String {
-    let units =
-        [(31_557_600.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes"), (1.0, "seconds")];
-    match units.into_iter().find(|&(length, _)| seconds >= 2.0 * length) {
-        Some((length, unit)) => format!("about {} {unit}", rounded(seconds / length)),
-        None => "a second or so".to_owned(),
-    }
-}
-
-/// A count in full, or in powers of ten if it is vast.
-pub fn rounded(count: f64) -> String {
-    match count {
-        ..1e12 => grouped(count.round() as u64),
-        ..f64::INFINITY => format!("{count:.1e}"),
-        _ => "more than 1e308".to_owned(),
-    }
 }
 
 /// The greatest number from 1 to `most` that `fits`, where all lesser numbers do; or 0. No number

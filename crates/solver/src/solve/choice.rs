@@ -1,92 +1,298 @@
 //! Which method answers a question.
+//!
+//! A proved rule costs nothing, and a dense table's cost is known beforehand. A search and a proof show their cost only
+//! as they go, so each gets a small share of the time that the dense table would take:
+//!
+//! | In turn | If |
+//! |---|---|
+//! | The game's proved rule | it gives the metric |
+//! | A dense table, or sums of single heaps | that takes a moment |
+//! | A misère quotient | the outcome is enough, and one is found soon |
+//! | A search | it ends soon |
+//! | An automaton | one is proved soon |
+//! | The dense table | it is in reach, and takes every move |
+//! | The search, to its end | it is not forecast to be hopeless |
 
 use std::ops::ControlFlow;
 
-use heapbase_core::Metric;
-use heapbase_lookup::Table;
-use heapbase_lookup::internal::{Identity, illegal};
+use heapbase_core::budget::{Budget, Spent};
+use heapbase_core::game::needs_search;
+use heapbase_core::{Game, Metric, Position, Value};
 
-use super::illegal::nearest_illegal_move;
-use super::induction::Induction;
-use super::question::{Observer, Question, Report};
-use super::solution::Solution;
-use super::{nearest, sums, theorem};
+use super::dense::{Plan, covering};
+use super::question::{Observer, Question, Report, Terms, has_sums};
+use super::source::Source;
+use super::theorem::ByTheorem;
+use super::unbounded::Attempts;
 use crate::error::Error;
 use crate::host::Resources;
+use crate::search::{Effort, Search, Stop, USUAL_SECONDS, WORK_PER_SECOND, usual_metrics};
 
-/// The default metric is given where it takes fewer moves than this.
-const MOVES_FOR_DEFAULT: f64 = 1e9;
+/// No other method is tried where a dense table takes less than this.
+const MOMENT_SECONDS: f64 = 0.1;
+/// The share of the dense table's time that a first search gets, and the most seconds for that search.
+const TRIAL_SHARE: f64 = 0.1;
+const TRIAL_SECONDS: f64 = 0.3;
+/// The seconds that a Grundy value may take, where it was not asked for and only a search can give it.
+const GRUNDY_SECONDS: f64 = 2.5;
+/// A search is hopeless if it is forecast to take this many times the time that it has.
+const HOPELESS: f64 = 30.0;
+/// The most sources that a session keeps beside its search.
+const KEPT_SOURCES: usize = 8;
 
-impl Question<'_> {
-    /// The answer: from `table` if the caller has one that holds the position, and else by the cheapest method. An
-    /// answer that would take too long, or too much memory, fails at once with its cost.
-    pub fn solve(
-        &self,
-        resources: &Resources,
-        table: Option<&Table>,
-        observer: &mut dyn FnMut(Report<'_>) -> ControlFlow<()>,
-    ) -> Result<Solution, Error> {
-        let observer = &mut Observer(observer);
-        if let Some(error) = illegal(&Identity::of(self.game), self.position) {
-            return Err(error.into());
-        }
-        match table.map(|table| Solution::from_table(self, table)) {
-            Some(Ok(solution)) => return Ok(solution),
-            Some(Err(error)) => observer.tell(Report::Notice(&format!("passing over a table: {error}")))?,
-            None => {}
-        }
-        self.work_out(resources, observer).map_err(|error| self.with_real_reason(error))
-    }
+/// What a session has worked out.
+pub struct Knowledge {
+    pub terms: Terms,
+    resources: Resources,
+    sources: Vec<Box<dyn Source>>,
+    search: Option<Search>,
+    /// The position that the last dense table was solved for, and the seconds that all those tables were to take.
+    last_dense: Option<(Vec<u32>, f64)>,
+    attempts: Attempts,
+}
 
-    fn work_out(&self, resources: &Resources, observer: &mut Observer) -> Result<Solution, Error> {
-        let wanted = self.metric.unwrap_or(self.game.default_metric());
-        if let Some(answer) = self.shortcut(wanted, resources, observer) {
-            return answer;
-        }
-        let mut induction = Induction::new(self, resources, wanted)?;
-        if self.metric.is_none() && !(induction.in_reach() && induction.moves_within(MOVES_FOR_DEFAULT)) {
-            let mut metrics = [Metric::Grundy, Metric::Outcome].into_iter();
-            if let Some(answer) = metrics.find_map(|metric| self.shortcut(metric, resources, observer)) {
-                return answer;
-            }
-            let outcome = Induction::new(self, resources, Metric::Outcome)?;
-            // Estimates are rough, so the outcome alone must be clearly cheaper.
-            if !induction.in_reach() || 1.5 * outcome.seconds < induction.seconds {
-                induction = outcome;
-            }
-        }
-        if induction.in_reach() {
-            induction.solve(observer)
-        } else {
-            Err(nearest::refusal(self, resources, &induction))
+impl Knowledge {
+    pub fn new(terms: Terms, resources: Resources) -> Self {
+        Self {
+            terms,
+            resources,
+            sources: Vec::new(),
+            search: None,
+            last_dense: None,
+            attempts: Attempts::default(),
         }
     }
 
-    /// The answer by a method that visits no other position of several piles, if such a method gives this metric.
-    fn shortcut(
-        &self,
-        metric: Metric,
-        resources: &Resources,
+    /// What knows the value of a complete position, and that value.
+    pub fn source_for(
+        &mut self,
+        game: &dyn Game,
+        position: &Position,
         observer: &mut Observer,
-    ) -> Option<Result<Solution, Error>> {
-        let by_theorem = theorem::giving(self, metric).map(|rule| theorem::solve(self, rule, metric));
-        by_theorem.or_else(|| self.has_sums(metric).then(|| sums::solve(self, resources, metric, observer)))
+    ) -> Result<(&dyn Source, Value), Error> {
+        if self.known(position).is_none()
+            && let Some(source) = self.learn(game, position, observer)?
+        {
+            self.sources.truncate(KEPT_SOURCES - 1);
+            self.sources.insert(0, source);
+        }
+        self.known(position)
+            .ok_or_else(|| Error::Invalid(format!("{} does not always give the same moves", game.name())))
     }
 
-    /// A refusal that speaks first of the position that was asked about. Where play from that position meets an
-    /// illegal move, no table and no budget would help.
-    fn with_real_reason(&self, error: Error) -> Error {
-        if !matches!(error, Error::IllegalMove(_) | Error::TooLarge(_)) {
-            return error;
+    fn known(&self, position: &Position) -> Option<(&dyn Source, Value)> {
+        let sources = self.sources.iter().map(|source| &**source as &dyn Source);
+        sources
+            .chain(self.search.iter().map(|search| search as _))
+            .find_map(|source| Some((source, source.value_of(position).ok()??)))
+    }
+
+    /// Where the search has solved `position`, gives the search a little longer to solve the `children` too.
+    pub fn search_on(
+        &mut self,
+        game: &dyn Game,
+        position: &Position,
+        mut children: Vec<Position>,
+        observer: &mut Observer,
+    ) -> Result<(), Error> {
+        let Some(mut search) = self.search.take_if(|search| search.value(position).is_some()) else {
+            return Ok(());
+        };
+        children.push(position.clone());
+        let work = (2.0 * search.work()).max(TRIAL_SECONDS * WORK_PER_SECOND);
+        let result = self.run(&mut search, game, &children, Effort { work, ..Effort::ANY }, observer);
+        self.search = Some(search);
+        if matches!(result, Err(Stop::Spent(Spent::Interrupted))) { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// Works out the value of `position`. Gives its source, unless that is the search.
+    fn learn(
+        &mut self,
+        game: &dyn Game,
+        position: &Position,
+        observer: &mut Observer,
+    ) -> Result<Option<Box<dyn Source>>, Error> {
+        let (Terms { play, metric: asked, .. }, resources) = (self.terms, &self.resources.clone());
+        let (wanted, dense) = (asked.unwrap_or(game.default_metric()), !needs_search(game, play));
+        // A heap past the narrow numbers needs a period, as does the greatest narrow heap.
+        let clamped =
+            Vec::from_iter(position.piles().iter().map(|&pile| pile.try_into().unwrap_or(u32::MAX)));
+        let (question, is_narrow) = (Question { game, position: &clamped, play }, position.plain().is_some());
+        let by_theorem =
+            |metric| ByTheorem::new(game, play, metric).map(|rule| Box::new(rule) as Box<dyn Source>);
+        let plan_for = |metric| match has_sums(game, play, metric) {
+            true => Ok(Some(Plan::Sums(question, metric))),
+            false => (dense && is_narrow).then(|| Plan::cells(&question, resources, metric)).transpose(),
+        };
+        if let Some(rule) = by_theorem(wanted) {
+            return Ok(Some(rule));
         }
-        match (nearest_illegal_move(self), error) {
-            (Some(nearest), _) => Error::IllegalMove(nearest),
-            (None, Error::IllegalMove(mut elsewhere)) => {
-                let context = "solve fills a table that has other positions too, and one of those stops it";
-                elsewhere.reason = format!("{context}: {}", elsewhere.reason);
-                Error::IllegalMove(elsewhere)
+        // A margin that nobody asked for is no reason to refuse a game that has none.
+        let mut plan =
+            plan_for(wanted).or_else(|error| if asked.is_none() { Ok(None) } else { Err(error) })?;
+        let mut metrics = vec![wanted];
+        if asked.is_none() && !plan.as_ref().is_some_and(Plan::is_cheap) {
+            metrics = usual_metrics(game, play).to_vec();
+            if let Some(rule) = metrics.iter().find_map(|&metric| by_theorem(metric)) {
+                return Ok(Some(rule));
             }
-            (None, error) => error,
+            let lighter = plan_for(if has_sums(game, play, Metric::Grundy) {
+                Metric::Grundy
+            } else {
+                Metric::Outcome
+            })?;
+            // Estimates are rough, so the outcome alone must be clearly cheaper.
+            let is_dearer = |plan: &Plan, lighter: &Plan| {
+                matches!(lighter, Plan::Sums(..))
+                    || 1.5 * lighter.seconds(resources) <= plan.seconds(resources)
+            };
+            if plan.as_ref().zip(lighter.as_ref()).is_none_or(|(plan, lighter)| is_dearer(plan, lighter)) {
+                plan = lighter;
+            }
         }
+        if asked.is_none() && metrics.len() == 1 && dense {
+            metrics.push(Metric::Outcome);
+        }
+        self.race(game, position, plan, &metrics, observer)
+    }
+
+    /// Tries the methods in turn. The first of the `metrics` is the most wanted, and the last the cheapest.
+    fn race(
+        &mut self,
+        game: &dyn Game,
+        position: &Position,
+        mut plan: Option<Plan>,
+        metrics: &[Metric],
+        observer: &mut Observer,
+    ) -> Result<Option<Box<dyn Source>>, Error> {
+        let (resources, cheapest) = (&self.resources.clone(), metrics[metrics.len() - 1]);
+        let (mut seconds, mut refusal) =
+            (plan.as_ref().map_or(f64::INFINITY, |plan| plan.seconds(resources)), None);
+        let may_prove = self.terms.metric.is_some()
+            || !plan.as_ref().is_some_and(|plan| seconds.is_finite() && plan.is_cheap());
+        if let Some(plan) = plan.take_if(|_| seconds < MOMENT_SECONDS) {
+            match self.solve_densely(game, position, &plan, observer)? {
+                Ok(source) => return Ok(Some(source)),
+                Err(too_large) => (refusal, seconds) = (too_large, f64::INFINITY),
+            }
+        }
+        let proofs = (self.terms, resources, seconds);
+        if may_prove
+            && cheapest == Metric::Outcome
+            && let Some(source) = self.attempts.quotient(game, position, proofs, observer)?
+        {
+            return Ok(Some(source));
+        }
+        let trial = (TRIAL_SHARE * seconds).min(TRIAL_SECONDS);
+        // An earlier question may have shown that the first metrics are not to be had.
+        let first = metrics
+            .iter()
+            .position(|&metric| self.search.as_ref().is_some_and(|search| search.metric == metric));
+        for &metric in &metrics[first.unwrap_or(0)..] {
+            let seconds = if metric != cheapest && refusal.is_none() && plan.is_none() {
+                GRUNDY_SECONDS
+            } else {
+                trial
+            };
+            let effort =
+                Effort { work: seconds * WORK_PER_SECOND, hopeless: HOPELESS * seconds * WORK_PER_SECOND };
+            match self.search_for(game, position, metric, effort, observer) {
+                Ok(()) => return Ok(None),
+                Err(Stop::Spent(Spent::Interrupted)) => return Err(Error::Interrupted),
+                Err(_) => {}
+            }
+        }
+        if may_prove
+            && let Some(source) = self.attempts.automaton(game, position, cheapest, proofs, observer)?
+        {
+            return Ok(Some(source));
+        }
+        if let Some(plan) = plan {
+            match self.solve_densely(game, position, &plan, observer)? {
+                Ok(source) => return Ok(Some(source)),
+                Err(too_large) => refusal = too_large,
+            }
+        }
+        let seconds = self.terms.seconds.unwrap_or(USUAL_SECONDS);
+        let hopeless =
+            if self.terms.seconds.is_some() { f64::INFINITY } else { HOPELESS * seconds * WORK_PER_SECOND };
+        match (
+            self.search_for(game, position, cheapest, Effort { hopeless, ..Effort::ANY }, observer),
+            refusal,
+            &self.search,
+        ) {
+            (Err(Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_)), Some(refusal), _) => {
+                Err(refusal)
+            }
+            (Err(stop), _, Some(search)) => Err(search.refusal(stop, seconds, resources.memory_to_grow_in())),
+            _ => Ok(None),
+        }
+    }
+
+    /// The dense table, which holds the positions of earlier questions too where that costs little more. The inner error
+    /// is the refusal of a table that is out of reach, or nothing if no dense table takes the game's moves.
+    fn solve_densely(
+        &mut self,
+        game: &dyn Game,
+        position: &Position,
+        plan: &Plan,
+        observer: &mut Observer,
+    ) -> Result<Result<Box<dyn Source>, Option<Error>>, Error> {
+        let (resources, piles) = (&self.resources, position.plain().unwrap_or_default());
+        let (earlier, spent) = self.last_dense.take().unwrap_or_default();
+        let cover = covering(game, &earlier, &piles).filter(|_| !earlier.is_empty() && !piles.is_empty());
+        let allowed = 4.0 * (spent + plan.seconds(resources)) + MOMENT_SECONDS;
+        let wider = cover
+            .as_ref()
+            .and_then(|cover| Some((cover, plan.for_position(game, self.terms.play, cover, resources)?)));
+        let wider = wider.filter(|(_, wider)| wider.seconds(resources) < allowed && allowed.is_finite());
+        for (piles, plan) in wider.iter().map(|(cover, wider)| (*cover, wider)).chain([(&piles, plan)]) {
+            match plan.solve(resources, observer) {
+                Ok(source) if source.value_of(position)?.is_some() => {
+                    self.last_dense = Some((piles.clone(), spent + plan.seconds(resources)));
+                    return Ok(Ok(source));
+                }
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                Err(refusal @ Error::TooLarge(_)) if Some(piles) != cover.as_ref() => {
+                    return Ok(Err(Some(refusal)));
+                }
+                Ok(_) | Err(_) => {}
+            }
+        }
+        Ok(Err(None))
+    }
+
+    /// Runs the session's search, which starts afresh if it had another metric.
+    fn search_for(
+        &mut self,
+        game: &dyn Game,
+        position: &Position,
+        metric: Metric,
+        effort: Effort,
+        observer: &mut Observer,
+    ) -> Result<(), Stop> {
+        let kept = self.search.take().filter(|search| search.metric == metric);
+        let mut search = kept.unwrap_or_else(|| Search::new(game, self.terms.play, metric));
+        let result = self.run(&mut search, game, std::slice::from_ref(position), effort, observer);
+        self.search = Some(search);
+        result
+    }
+
+    fn run(
+        &self,
+        search: &mut Search,
+        game: &dyn Game,
+        positions: &[Position],
+        effort: Effort,
+        observer: &mut Observer,
+    ) -> Result<(), Stop> {
+        let (clock, seconds) = (|| self.resources.host.clock(), self.terms.seconds.unwrap_or(USUAL_SECONDS));
+        let mut tell = |status: &str| -> ControlFlow<()> { (observer.0)(Report::Status(status)) };
+        search.solve(
+            game,
+            positions,
+            effort,
+            &mut Budget::new(&clock, seconds, self.resources.memory_to_grow_in(), &mut tell),
+        )
     }
 }

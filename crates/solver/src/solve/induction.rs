@@ -1,13 +1,14 @@
 //! Answers by solving, in memory, a table that holds all that the position can lead to.
 
 use heapbase_core::value::read_cell;
-use heapbase_core::{Domain, Metric};
+use heapbase_core::{Domain, Metric, Position, Value};
+use heapbase_lookup::internal::Values;
 
-use super::budget::{MOST_SECONDS, announce, rounded};
+use super::budget::{MOST_SECONDS, announce};
 use super::cells::solve_cells;
-use super::question::{Observer, Question};
-use super::solution::{Solution, Way, canonical, winning_of_all};
-use crate::error::Error;
+use super::question::{Observer, Question, canonical};
+use super::source::{Method, Source, Way};
+use crate::error::{Error, rounded};
 use crate::host::{Buffer, Resources};
 use crate::kernels::{Recipe, choose, try_first_moves};
 use crate::problem::Problem;
@@ -20,7 +21,7 @@ const MOST_NUMBERED: f64 = 1e15;
 /// A table to solve in memory, and its cost. Children come before their parents, so the table is solved only as far
 /// as the position.
 pub struct Induction<'a> {
-    question: Question<'a>,
+    pub question: Question<'a>,
     resources: &'a Resources,
     pub metric: Metric,
     pub domain: Domain,
@@ -150,20 +151,37 @@ impl<'a> Induction<'a> {
         Ok((problem, solve_cells(problem, &**recipe, self.positions as u64, observer)?))
     }
 
-    pub fn solve(&self, observer: &mut Observer) -> Result<Solution, Error> {
-        let (question, (problem, cells)) = (&self.question, self.run(observer)?);
-        let encoding = problem.encoding();
-        let value_of = |position: &[u32]| {
-            let place = problem.index.locate(&canonical(question.game.order(), position));
-            let solved = place.filter(|&(rank, _)| rank < self.positions as u64);
-            let (rank, total) =
-                solved.ok_or_else(|| heapbase_lookup::internal::unsteady(question.game, position))?;
-            Ok(encoding.decode(read_cell(cells.bytes(), encoding.bits, rank), total))
-        };
-        let how = match question.total() {
-            0 => "The position is empty.".to_owned(),
-            _ => format!("By induction over the {}.", self.extent()),
-        };
-        Ok(Solution::new(question, Way::Induction, how, value_of, || winning_of_all(question, value_of))?)
+    pub fn solve(&self, observer: &mut Observer) -> Result<SolvedCells, Error> {
+        let (problem, cells) = self.run(observer)?;
+        let how = format!("By induction over the {}.", self.extent());
+        Ok(SolvedCells { problem: problem.clone(), cells, positions: self.positions as u64, how })
+    }
+}
+
+/// The first so many positions of a table in memory.
+pub struct SolvedCells {
+    problem: Problem,
+    cells: Buffer,
+    positions: u64,
+    how: String,
+}
+
+impl Values for SolvedCells {
+    fn value_of(&self, position: &Position) -> Result<Option<Value>, heapbase_lookup::Error> {
+        let (order, encoding) = (self.problem.header.game.order, self.problem.encoding());
+        let place = position.plain().and_then(|piles| self.problem.index.locate(&canonical(order, &piles)));
+        let solved = place.filter(|&(rank, _)| rank < self.positions);
+        Ok(solved
+            .map(|(rank, total)| encoding.decode(read_cell(self.cells.bytes(), encoding.bits, rank), total)))
+    }
+}
+
+impl Source for SolvedCells {
+    fn method(&self, position: &Position) -> Method {
+        let is_empty = position.piles().iter().all(|&pile| pile == 0);
+        Method::new(
+            Way::Induction,
+            if is_empty { "The position is empty.".to_owned() } else { self.how.clone() },
+        )
     }
 }

@@ -5,9 +5,12 @@ mod question;
 
 mod budget;
 
+mod source;
+
 mod solution;
 
-mod illegal;
+#[cfg(feature = "internal-json")]
+mod reply;
 
 mod cells;
 
@@ -15,13 +18,25 @@ mod induction;
 
 mod theorem;
 
+mod tables;
+
 mod nearest;
 
 mod sums;
 
+mod dense;
+
+mod unbounded;
+
 mod choice;
+
+mod session;
 
 pub(crate) use cells::solve_cells;
 pub(crate) use question::Observer;
-pub use question::{Question, Report};
-pub use solution::{Solution, Way};
+pub use question::{Report, Terms};
+#[cfg(feature = "internal-json")]
+pub use reply::Reply;
+pub use session::Session;
+pub use solution::{Class, Solution};
+pub use source::Way;

@@ -4,11 +4,11 @@ use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES};
 use heapbase_core::text::{compact, grouped};
 use heapbase_core::{Metric, Play};
 
-use super::budget::{MOST_SECONDS, duration, greatest};
+use super::budget::{MOST_SECONDS, greatest};
 use super::induction::{Induction, domain_of};
-use super::question::Question;
-use super::theorem;
-use crate::error::{Error, size};
+use super::question::{Question, has_sums};
+use super::theorem::ByTheorem;
+use crate::error::{Error, duration, size};
 use crate::host::Resources;
 
 /// The search for a smaller position starts from this many positions, and then goes by what they cost.
@@ -48,8 +48,8 @@ pub fn refusal(question: &Question, resources: &Resources, induction: &Induction
 /// The same position in a metric, or else under a play, that is in reach.
 fn other_terms(question: &Question, resources: &Resources, refused: Metric) -> Option<String> {
     let at_once = |question: &Question, metric| {
-        theorem::giving(question, metric).is_some()
-            || question.has_sums(metric) && question.largest() <= MAX_HEIGHT
+        ByTheorem::new(question.game, question.play, metric).is_some()
+            || has_sums(question.game, question.play, metric) && question.largest() <= MAX_HEIGHT
     };
     let outcome = || {
         refused != Metric::Outcome

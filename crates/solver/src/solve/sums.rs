@@ -1,17 +1,17 @@
 //! Answers from single heaps, solved up to the largest or until they prove a period.
 
-use heapbase_core::Metric;
 use heapbase_core::domain::MAX_HEIGHT;
 use heapbase_core::game::Period;
 use heapbase_core::text::grouped;
-use heapbase_lookup::internal::Sums;
+use heapbase_core::{Game, Metric, Position, Value};
+use heapbase_lookup::internal::{Sums, Values, Winning};
 
-use super::budget::{MOST_SECONDS, announce, duration, greatest};
+use super::budget::{MOST_SECONDS, announce, greatest};
 use super::induction::Induction;
 use super::nearest;
 use super::question::{Observer, Question, Report};
-use super::solution::{Solution, Way};
-use crate::error::Error;
+use super::source::{Method, Source, Way};
+use crate::error::{Error, duration};
 use crate::host::Resources;
 use crate::kernels::{Sequence, TimedSequence};
 use crate::simd::Vectors;
@@ -21,26 +21,70 @@ const PERIOD_EFFORT: u64 = 500_000_000;
 /// The pace is known well enough after this many seconds.
 const PACE_SECONDS: f64 = 0.3;
 
-pub fn solve(
-    question: &Question,
-    resources: &Resources,
+/// The Grundy values of single heaps, from heap 0.
+pub struct SingleHeaps {
+    values: Vec<u32>,
+    /// The period that the values prove.
+    period: Option<Period>,
     metric: Metric,
-    observer: &mut Observer,
-) -> Result<Solution, Error> {
-    let as_sequence = question.game.splits() || question.game.take_and_break().is_some();
-    let values = &if as_sequence {
-        solve_heaps(question, resources, observer)?.sequence.values().to_vec()
-    } else {
-        solve_box(question, resources, observer)?
-    };
-    let (height, past) = (grouped(values.len() as u64 - 1), question.largest() as usize >= values.len());
-    let period = past.then(|| Period::find(values, question.game.take_and_break().as_ref())).flatten();
-    let (method, how) = match period {
-        Some(period) => (Way::Theorem, format!("By the {period}, which the heaps up to {height} prove.")),
-        None => (Way::Induction, format!("By induction over single heaps up to {height}, and their xor.")),
-    };
-    let sums = Sums { solved: |heap| Ok(values[heap as usize]), period };
-    Ok(Solution::of_sum(question, metric, method, how, &sums)?)
+}
+
+impl SingleHeaps {
+    /// Up to the largest heap of the `question`, or until a period is proved.
+    pub fn solve(
+        question: &Question,
+        resources: &Resources,
+        metric: Metric,
+        observer: &mut Observer,
+    ) -> Result<Self, Error> {
+        let moves = question.game.take_and_break();
+        let values = if question.game.splits() || moves.is_some() {
+            solve_heaps(question, resources, observer)?.sequence.values().to_vec()
+        } else {
+            solve_box(question, resources, observer)?
+        };
+        let past = question.largest() as usize >= values.len();
+        let period = past.then(|| Period::find(&values, moves.as_ref())).flatten();
+        Ok(Self { values, period, metric })
+    }
+
+    /// The sums of the heaps of `position`, if they are all known.
+    fn sums(&self, position: &Position) -> Option<Sums<impl Fn(u32) -> Result<u32, heapbase_lookup::Error>>> {
+        let past = position.piles().iter().any(|&heap| heap >= self.values.len() as i64);
+        let period = self.period.filter(|_| past);
+        (past == period.is_some()).then_some(Sums { solved: |heap| Ok(self.values[heap as usize]), period })
+    }
+}
+
+impl Values for SingleHeaps {
+    fn value_of(&self, position: &Position) -> Result<Option<Value>, heapbase_lookup::Error> {
+        self.sums(position)
+            .map(|sums| Ok(sums.value(&sums.stand_ins(position))?.narrowed_to(self.metric)))
+            .transpose()
+    }
+
+    fn winning(
+        &self,
+        game: &dyn Game,
+        position: &Position,
+        most: usize,
+    ) -> Option<Result<Winning, heapbase_lookup::Error>> {
+        Some(self.sums(position)?.winning_at(game, position, most))
+    }
+}
+
+impl Source for SingleHeaps {
+    fn method(&self, position: &Position) -> Method {
+        let (height, period) =
+            (grouped(self.values.len() as u64 - 1), self.sums(position).and_then(|sums| sums.period));
+        let (way, how) = match period {
+            Some(period) => (Way::Theorem, format!("By the {period}, which the heaps up to {height} prove.")),
+            None => {
+                (Way::Induction, format!("By induction over single heaps up to {height}, and their xor."))
+            }
+        };
+        Method { way, how, period }
+    }
 }
 
 /// The single heaps as a table like any other, where no move splits one and no period can be proved.
