@@ -10,7 +10,6 @@ mod genus;
 mod input;
 mod output;
 mod plane;
-#[allow(dead_code)]
 mod position;
 mod progress;
 mod source;

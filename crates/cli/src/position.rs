@@ -33,9 +33,9 @@ impl GameArgs {
 
     /// `rules`, with those parameters.
     pub fn apply(&self, rules: Rules) -> Result<Rules, Error> {
-        match self.settings()?.first() {
-            Some((name, _)) => Err(Error::invalid(format!("{} has no parameter {name}", rules.name()))),
-            None => Ok(rules),
+        match &self.settings()?[..] {
+            [] => Ok(rules),
+            settings => rules.with(settings).map_err(|mistake| Error::invalid(mistake.to_string())),
         }
     }
 }
@@ -60,7 +60,7 @@ impl PositionArgs {
     /// `position`, with the state and the side of these flags wherever it has none of its own.
     pub fn fill(&self, mut position: Position) -> Result<Position, PositionError> {
         for (name, value) in parse_named_numbers(&self.state.join(","))? {
-            if position.state().all(|(own, _)| own != name) {
+            if position.state().all(|(own, _)| !own.eq_ignore_ascii_case(&name)) {
                 position = position.with_state(name, value);
             }
         }

@@ -97,13 +97,18 @@ impl Position {
 
     /// " with limit = 4, Right to move", or nothing.
     pub fn beyond_piles(&self) -> String {
-        let state = Vec::from_iter(self.state().map(|(name, value)| format!("{name} = {value}")));
         let turn = match self.turn {
             Some(Side::Left) => ", Left to move",
             Some(Side::Right) => ", Right to move",
             None => "",
         };
-        format!("{}{}{turn}", if state.is_empty() { "" } else { " with " }, state.join(", "))
+        self.state_in_words() + turn
+    }
+
+    /// " with limit = 4", or nothing.
+    pub fn state_in_words(&self) -> String {
+        let state = Vec::from_iter(self.state().map(|(name, value)| format!("{name} = {value}")));
+        format!("{}{}", if state.is_empty() { "" } else { " with " }, state.join(", "))
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a, P> Question<'a, P> {
         });
         let tables = self.folder.zip(query).map(|(folder, query)| folder.matching(&query).collect());
         let session = Session::new(Arc::new(self.game), self.terms, Machine::resources(self.threads));
-        Solver { session, tables: tables.unwrap_or_default(), metric }
+        Solver { session, tables: tables.unwrap_or_default() }
     }
 }
 
@@ -143,25 +143,23 @@ impl<P: std::fmt::Debug> std::fmt::Debug for Question<'_, P> {
 pub struct Solver<'a> {
     session: Session<'a>,
     tables: Vec<&'a Table>,
-    metric: Option<Metric>,
 }
 
 impl Solver<'_> {
     /// The value of `position`, without its moves.
     pub fn value(&mut self, position: &Position) -> Result<Value, Error> {
-        self.value_with(position, |_| ControlFlow::Continue(()))
+        Ok(self.decide(position, |_| ControlFlow::Continue(()))?.value())
     }
 
-    /// The same, telling `observer` of the progress.
-    pub fn value_with(
+    /// The answer without any of its moves, telling `observer` of the progress. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn decide(
         &mut self,
         position: &Position,
         mut observer: impl FnMut(Event<'_>) -> ControlFlow<()>,
-    ) -> Result<Value, Error> {
-        match self.tables.iter().find_map(|table| table.probe_at(position).ok()) {
-            Some(value) => Ok(value.narrowed_to(self.metric.unwrap_or(value.metric()))),
-            None => Ok(self.session.value(position, &mut |report: Report<'_>| observer(report.into()))?),
-        }
+    ) -> Result<Solution<WideMove>, Error> {
+        let table = self.tables.iter().copied().find(|table| table.holds_at(position));
+        Ok(self.session.decide(position, table, &mut |report: Report<'_>| observer(report.into()))?)
     }
 
     /// The answer for `position`, with its moves.
@@ -177,12 +175,6 @@ impl Solver<'_> {
     ) -> Result<Solution<WideMove>, Error> {
         let table = self.tables.iter().copied().find(|table| table.holds_at(position));
         Ok(self.session.solve(position, table, &mut |report: Report<'_>| observer(report.into()))?)
-    }
-
-    /// `position` with all its state and its side to move. Outside the compatibility promise.
-    #[doc(hidden)]
-    pub fn complete(&self, position: &Position) -> Result<Position, Error> {
-        Ok(self.session.complete(position)?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why the solver gave no answer, and the sizes and times that such a reason quotes.
 
-use heapbase_core::game::IllegalMove;
+use heapbase_core::game::{Cause, IllegalMove};
 use heapbase_core::text::grouped;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +23,21 @@ pub enum Error {
     /// The caller asked to stop.
     #[error("interrupted")]
     Interrupted,
+}
+
+impl Error {
+    /// A stable name for the cause, such as `too_large`.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Invalid(_) => "invalid_request",
+            Self::IllegalMove(illegal) if illegal.cause == Cause::Request => "invalid_request",
+            Self::IllegalMove(_) => "broken_rules",
+            Self::TooLarge(_) => "too_large",
+            Self::Unknown(_) => "unknown",
+            Self::Lookup(error) => error.kind().code(),
+            Self::Interrupted => "interrupted",
+        }
+    }
 }
 
 /// A number of bytes in decimal units: `1.2 GB`.

@@ -10,6 +10,7 @@ use heapbase_engine::{Error, Event, Generated, Generator};
 use super::bars::{Meter, Task};
 use super::pulse::Pulse;
 use super::signals::{self, bear_size_limit};
+use super::status::StatusLine;
 use crate::output::{counted, note};
 
 /// What an interrupted generation says.
@@ -34,6 +35,7 @@ pub fn watch<T>(
     })?;
     display.meter.iter().for_each(Meter::clear);
     let lost = display.working.as_ref().map(|task| task.name().to_owned());
+    let lost = lost.or(display.status.as_ref().map(|_| "a search".to_owned()));
     drop(display);
     if let (Some(task), Err(Error::Interrupted)) = (lost, &result) {
         note!("{task} keeps no checkpoint, and will start again");
@@ -61,13 +63,18 @@ struct Display {
     waiting: bool,
     checking: Option<Pulse>,
     working: Option<Task>,
+    status: Option<StatusLine>,
 }
 
 impl Display {
     fn show(&mut self, event: Event) {
         let checking = self.checking.take().filter(|_| matches!(event, Event::Checking));
         let working = self.working.take();
+        let status = self.status.take();
         match (event, &self.meter) {
+            (Event::Status { text, .. }, _) => {
+                self.status.insert(status.unwrap_or_else(StatusLine::new)).show(text)
+            }
             (Event::Working { task, share, .. }, _) => {
                 self.meter.take().iter().for_each(Meter::clear);
                 let working =

@@ -19,7 +19,12 @@ pub struct StatusLine {
 
 impl StatusLine {
     pub fn new() -> Self {
-        Self { spinner: ProgressBar::new_spinner(), due: Instant::now() + QUIET }
+        Self::since(Instant::now())
+    }
+
+    /// For work that `started` earlier.
+    pub fn since(started: Instant) -> Self {
+        Self { spinner: ProgressBar::new_spinner(), due: started + QUIET }
     }
 
     pub fn show(&mut self, status: &str) {

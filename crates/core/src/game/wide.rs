@@ -40,9 +40,8 @@ pub fn complete(game: &dyn Game, position: &Position) -> Result<Position, Positi
     let (name, Features { state: names, sides, .. }) = (game.name(), game.features());
     let refuse = |reason: String| Err(PositionError::new(reason));
     check_piles(name, game.order(), game.max_piles(), position.piles())?;
-    if let Some((unknown, _)) =
-        position.state().find(|(given, _)| !names.iter().any(|name| **name == **given))
-    {
+    let own_name = |given: &str| names.iter().find(|name| name.to_lowercase() == given.to_lowercase());
+    if let Some((unknown, _)) = position.state().find(|(given, _)| own_name(given).is_none()) {
         return refuse(match names.join(", ").as_str() {
             "" => format!("{name} has no state, so {unknown:?} means nothing"),
             names => format!("{name} has no state named {unknown:?}; it has {names}"),
@@ -52,17 +51,16 @@ pub fn complete(game: &dyn Game, position: &Position) -> Result<Position, Positi
             "both players of {name} have the same moves, so a position has no side to move"
         ));
     }
+    let given = Vec::from_iter(position.state().filter_map(|(name, value)| Some((own_name(name)?, value))));
     let mut opening = vec![0; names.len()];
-    if position.state().len() < names.len() {
+    if names.iter().any(|name| given.iter().all(|(known, _)| *known != name)) {
         let mut piles = position.piles().to_vec();
         game.order().make_canonical(&mut piles);
         opening = game.opening(&piles).map_err(|fault| PositionError::new(fault.0))?;
     }
-    let opened = names
-        .into_iter()
-        .zip(opening)
-        .fold(Position::new(position.piles()), |all, (name, value)| all.with_state(name, value));
-    let whole = position.state().fold(opened, |all, (name, value)| all.with_state(name, value));
+    let state = names.iter().zip(opening).chain(given);
+    let whole =
+        state.fold(Position::new(position.piles()), |all, (name, value)| all.with_state(name.clone(), value));
     Ok(if sides { whole.with_turn(position.turn().unwrap_or_default()) } else { whole })
 }
 

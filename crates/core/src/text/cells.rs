@@ -74,8 +74,11 @@ fn is_comment(after: &str, starts_cell: bool) -> bool {
 
 /// How many piles `text` holds, if it is a position.
 pub fn piles_in(text: &str) -> Option<usize> {
-    let mut piles: Vec<u32> = Vec::new();
-    parse_saved(uncommented(text), &mut piles).ok().map(|()| piles.len())
+    let mut piles: Vec<i64> = Vec::new();
+    parse_saved(uncommented(text), &mut piles)
+        .ok()
+        .filter(|()| piles.iter().all(|&pile| pile >= 0))
+        .map(|()| piles.len())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -231,7 +231,14 @@ fn parse_word<T: Pile>(word: &str, origin: Origin, piles: &mut Vec<T>) -> Result
         }
         _ if origin == Origin::Saved && !word.bytes().all(|byte| byte.is_ascii_digit()) => {
             refuse_thousands(word, &['.'])?;
-            (1, parse_number(whole_number(word).as_deref().unwrap_or(word), word)?)
+            let digits = whole_number(word);
+            if digits.as_ref().is_some_and(|digits| may_be_rounded(word, digits)) {
+                return Err(PositionError::new(format!(
+                    "{:?} may have been rounded: save the number in digits alone, or as a power such as 10^18",
+                    clipped(word)
+                )));
+            }
+            (1, parse_number(digits.as_deref().unwrap_or(word), word)?)
         }
         _ => (1, parse_number(word, word)?),
     };
@@ -240,6 +247,15 @@ fn parse_word<T: Pile>(word: &str, origin: Origin, piles: &mut Vec<T>) -> Result
     }
     piles.extend(std::iter::repeat_n(pile, count as usize));
     Ok(())
+}
+
+/// Whether a large number that was saved as the float `word` may have lost some of its `digits`. A float holds 15 digits,
+/// and a spreadsheet saves fewer of a long number.
+fn may_be_rounded(word: &str, digits: &str) -> bool {
+    let shown = word.split(['e', 'E']).next().unwrap_or(word).bytes().filter(u8::is_ascii_digit).count();
+    word.contains(['.', ',', 'e', 'E'])
+        && digits.parse::<u32>().is_err()
+        && (digits.len() > 15 || shown < digits.len())
 }
 
 /// A number in digits, or a power such as `10^18`.

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use heapbase_core::game::{Fault, Step, each_step, steps};
-use heapbase_core::{Game, Metric, Outcome, Position, Value};
+use heapbase_core::text::compact;
+use heapbase_core::{Game, Metric, Outcome, Play, Position, Value};
 
 use super::moves::{Move, list_moves, most_moves};
 use crate::error::{Error, ErrorKind};
@@ -67,6 +68,15 @@ impl WideMove {
     /// The same move as a `narrow` one from `from`.
     pub fn widened(from: &Position, narrow: &Move) -> Self {
         Self { step: Step::between(from, narrow.to().into()), value: narrow.value() }
+    }
+
+    /// "take 3 from the heap of 9, scoring 3, leaving 6 4 with limit = 6".
+    pub fn sentence(&self, game: &dyn Game, play: Play, from: &Position) -> String {
+        let (action, to) = (self.words(game, from), self.to());
+        let points = if play == Play::Score { format!(", scoring {}", self.score()) } else { String::new() };
+        let is_emptied = !game.order().keeps_zeros() && to.piles().iter().all(|&pile| pile == 0);
+        let left = if is_emptied { "nothing".to_owned() } else { compact(to.piles()) };
+        format!("{action}{points}, leaving {left}{}", to.state_in_words())
     }
 
     pub fn step(&self) -> &Step {

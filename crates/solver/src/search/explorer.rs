@@ -145,6 +145,9 @@ impl Explorer<'_, '_> {
                 batch.push(child.piles, child.state, !*turn);
             }
             match (*metric, || i64::try_from(total - wide_total(child.piles))) {
+                (Metric::Lead, _) if child.score.unsigned_abs() >= i64::MAX as u64 => {
+                    failure = Err(Stop::Overflow)
+                }
                 (Metric::Lead, _) => children.gains.push(child.score),
                 (Metric::Margin, take) => match take() {
                     Ok(take @ 0..) => children.gains.push(take),

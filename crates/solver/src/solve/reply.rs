@@ -9,15 +9,21 @@ use super::solution::Solution;
 /// What `solve --json` prints.
 pub struct Reply<'a> {
     /// The game's name, with its parameters.
-    game: String,
+    game: &'a str,
     solution: &'a Solution<WideMove>,
-    winning: &'a [WideMove],
+    winning: Option<&'a [WideMove]>,
     moves: Option<&'a [WideMove]>,
 }
 
 impl<'a> Reply<'a> {
-    pub fn new(game: String, solution: &'a Solution<WideMove>) -> Self {
-        Self { game, solution, winning: solution.winning(), moves: solution.moves() }
+    pub fn new(game: &'a str, solution: &'a Solution<WideMove>) -> Self {
+        Self { game, solution, winning: Some(solution.winning()), moves: solution.moves() }
+    }
+
+    /// With no moves, winning or other.
+    #[must_use]
+    pub fn without_moves(self) -> Self {
+        Self { winning: None, moves: None, ..self }
     }
 
     /// Without the list of every move, and then with fewer winning moves, as far as the JSON would pass so many `bytes`.
@@ -27,8 +33,8 @@ impl<'a> Reply<'a> {
         if !fits(&self) {
             self.moves = None;
         }
-        while self.winning.len() > 1 && !fits(&self) {
-            self.winning = &self.winning[..self.winning.len() * 3 / 4];
+        while let Some(winning @ [_, _, ..]) = self.winning.filter(|_| !fits(&self)) {
+            self.winning = Some(&winning[..winning.len() * 3 / 4]);
         }
         self
     }
@@ -47,11 +53,13 @@ impl Serialize for Reply<'_> {
             .period()
             .map_or(Ok(()), |period| map.serialize_entry("period", &PeriodFields::from(period)))?;
         map.serialize_entry("method", solution.method().name())?;
-        map.serialize_entry("winning", &WideMoves(self.winning, play))?;
-        map.serialize_entry(
-            "all_winning",
-            &(solution.all_winning() && self.winning.len() == solution.winning().len()),
-        )?;
+        if let Some(winning) = self.winning {
+            map.serialize_entry("winning", &WideMoves(winning, play))?;
+            map.serialize_entry(
+                "all_winning",
+                &(solution.all_winning() && winning.len() == solution.winning().len()),
+            )?;
+        }
         self.moves.map_or(Ok(()), |moves| map.serialize_entry("moves", &WideMoves(moves, play)))?;
         map.end()
     }

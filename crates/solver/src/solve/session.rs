@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use heapbase_core::game::{complete, steps};
 use heapbase_core::{Game, Position, Side, Value};
-use heapbase_lookup::internal::{Identity, Values, list_wide_moves, rising};
+use heapbase_lookup::internal::{Identity, MoveList, Values, list_wide_moves, rising};
 use heapbase_lookup::{Table, WideMove};
 
 use super::choice::Knowledge;
@@ -49,6 +49,26 @@ impl<'a> Session<'a> {
         table: Option<&Table>,
         observer: Listener,
     ) -> Result<Solution<WideMove>, Error> {
+        self.answer(position, table, true, observer)
+    }
+
+    /// The same, with no moves at all.
+    pub fn decide(
+        &mut self,
+        position: &Position,
+        table: Option<&Table>,
+        observer: Listener,
+    ) -> Result<Solution<WideMove>, Error> {
+        self.answer(position, table, false, observer)
+    }
+
+    fn answer(
+        &mut self,
+        position: &Position,
+        table: Option<&Table>,
+        with_moves: bool,
+        observer: Listener,
+    ) -> Result<Solution<WideMove>, Error> {
         let (asked, position, terms) = (position, self.complete(position)?, self.knowledge.terms);
         let table = table.map(|table| FromTable {
             table,
@@ -56,16 +76,16 @@ impl<'a> Session<'a> {
             proof: None,
         });
         let from_table = table.as_ref().and_then(|table| match table.value_of(&position).transpose()? {
-            Ok(value) => Some(solution(&*self.game, terms, &position, value, table)),
+            Ok(value) => Some(solution(&*self.game, terms, (&position, value), table, with_moves)),
             Err(error) => Some(Err(error.into())),
         });
         let mut solution = match from_table {
             Some(Ok(solution)) => solution,
             Some(Err(error)) => {
                 Observer(observer).tell(Report::Notice(&format!("passing over a table: {error}")))?;
-                self.work_out(&position, observer)?
+                self.work_out(&position, with_moves, observer)?
             }
-            None => self.work_out(&position, observer)?,
+            None => self.work_out(&position, with_moves, observer)?,
         };
         if asked.turn().is_none() && position.turn().is_some() {
             let other = position.with_turn(Side::Right);
@@ -79,7 +99,7 @@ impl<'a> Session<'a> {
     }
 
     /// `position` with all its state and its side to move, if it is one of the game's and the terms make sense.
-    pub fn complete(&self, position: &Position) -> Result<Position, Error> {
+    fn complete(&self, position: &Position) -> Result<Position, Error> {
         let Terms { play, metric, seconds, .. } = self.knowledge.terms;
         if seconds.is_some_and(|seconds| seconds.is_nan() || seconds <= 0.0) {
             return Err(Error::Invalid("the seconds must be more than 0".to_owned()));
@@ -89,9 +109,14 @@ impl<'a> Session<'a> {
         Ok(complete(&*self.game, position).map_err(heapbase_lookup::Error::from)?)
     }
 
-    fn work_out(&mut self, position: &Position, observer: Listener) -> Result<Solution<WideMove>, Error> {
+    fn work_out(
+        &mut self,
+        position: &Position,
+        with_moves: bool,
+        observer: Listener,
+    ) -> Result<Solution<WideMove>, Error> {
         let (game, terms, observer) = (&*self.game, self.knowledge.terms, &mut Observer(observer));
-        if !self.knowledge.source_for(game, position, observer)?.0.has_dense_moves() {
+        if with_moves && !self.knowledge.source_for(game, position, observer)?.0.has_dense_moves() {
             let steps = steps(game, position, MOST_CHILDREN).ok().flatten().unwrap_or_default();
             self.knowledge.search_on(
                 game,
@@ -101,18 +126,21 @@ impl<'a> Session<'a> {
             )?;
         }
         let (source, value) = self.knowledge.source_for(game, position, observer)?;
-        solution(game, terms, position, value, source)
+        solution(game, terms, (position, value), source, with_moves)
     }
 }
 
 fn solution(
     game: &dyn Game,
     terms: Terms,
-    position: &Position,
-    value: Value,
+    (position, value): (&Position, Value),
     source: &dyn Source,
+    with_moves: bool,
 ) -> Result<Solution<WideMove>, Error> {
-    let moves = list_wide_moves(game, (position, value), terms.most_listed, source)?;
+    let moves = match with_moves {
+        true => list_wide_moves(game, (position, value), terms.most_listed, source)?,
+        false => MoveList::new(Vec::new(), false, false),
+    };
     Ok(Solution {
         position: position.clone(),
         value,

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use heapbase_core::game::Origin;
+use heapbase_core::game::{Origin, needs_search};
 use heapbase_core::text::grouped;
 use heapbase_engine::internal::{Faults, KernelChoice, MAX_THREADS, Tuning, Vectors, game_named, refuse_box};
 use heapbase_engine::{Bounds, BuiltIn, Domain, Error, Game, Generator, Metric, Play};
 use heapbase_lookup::internal::{Identity, illegal};
 use heapbase_lookup::parse_position;
+
+use crate::position::{GameArgs, PositionArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +20,8 @@ Examples:
   heapbase generate nim --from 14,11,5 --play normal
   heapbase generate chomp --under 1000,3,2,1,1
   heapbase generate kayles --total 40 --play misere
-  heapbase generate games/stones.game --piles 3 --height 100 --output stones.hbt
+  heapbase generate games/fibonacci-nim.game --reachable 30,40
+  heapbase generate games/queens.game --piles 2 --height 100 --output queens.hbt
   heapbase generate waldo --piles 20 --height 20 --metric outcome --compress
   heapbase generate moore:10 --piles 14 --height 14 --dry-run
 
@@ -37,11 +40,11 @@ pub struct Args {
     pub(super) game: PathBuf,
 
     /// The most piles
-    #[arg(long, value_name = "N", required_unless_present_any = ["from", "under", "total"])]
+    #[arg(long, value_name = "N", required_unless_present_any = ["from", "under", "total", "reachable"])]
     piles: Option<u128>,
 
     /// The most counters in a pile
-    #[arg(long, value_name = "H", required_unless_present_any = ["from", "under", "total"])]
+    #[arg(long, value_name = "H", required_unless_present_any = ["from", "under", "total", "reachable"])]
     height: Option<u128>,
 
     /// The most counters in all; --piles and --height may limit it further
@@ -58,11 +61,26 @@ pub struct Args {
     #[arg(conflicts_with_all = ["piles", "height", "total", "from"])]
     under: Option<Vec<String>>,
 
-    /// misere or normal [default: the game's own]
+    /// Take all that play can reach from this position, by a search. With no position, from every
+    /// position of the domain that the other flags give
+    #[arg(long, value_name = "POSITION", num_args = 0.., allow_negative_numbers = true)]
+    reachable: Option<Vec<String>>,
+
+    #[command(flatten)]
+    pub(super) parameters: GameArgs,
+
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// End a search after this long [default: a minute, if the positions may have no end]
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+
+    /// misere, normal or score [default: the game's own]
     #[arg(long)]
     play: Option<Play>,
 
-    /// margin, outcome, remoteness or grundy [default: the game's own]
+    /// margin, outcome, remoteness, grundy or lead [default: the game's own]
     #[arg(long)]
     metric: Option<Metric>,
 
@@ -132,7 +150,8 @@ impl Args {
     pub(super) fn request<'a>(&self, game: &'a dyn Game, dir: &Path) -> Result<Generator<'a>, Error> {
         let Switches { vectors, general, block, stage, pause_ms } = self.switches;
         let (kernel, pause) = (general.then_some(KernelChoice::General), pause_ms.map(Duration::from_millis));
-        let request = Generator::over(game, self.domain(game, dir)?)
+        let request = self
+            .positions(game, dir)?
             .folder(dir)
             .force(self.force)
             .compress(self.compress)
@@ -140,9 +159,35 @@ impl Args {
             .faults(Faults { pause, ..Faults::default() });
         let request = self.play.into_iter().fold(request, Generator::play);
         let request = self.metric.into_iter().fold(request, Generator::metric);
+        let request = self.seconds.into_iter().fold(request, Generator::seconds);
         let request = self.memory.into_iter().fold(request, Generator::memory);
         let request = self.output.iter().fold(request, Generator::output);
         Ok(self.threads.map(usize::from).into_iter().fold(request, Generator::threads))
+    }
+
+    /// A request for the positions that the flags name.
+    fn positions<'a>(&self, game: &'a dyn Game, dir: &Path) -> Result<Generator<'a>, Error> {
+        let names_domain = self.piles.or(self.height).is_some()
+            || self.total.is_some()
+            || self.from.is_some()
+            || self.under.is_some();
+        match self.reachable.as_deref() {
+            Some([_, ..]) if names_domain => {
+                Err(Error::invalid("give --reachable a position, or else give a domain, but not both"))
+            }
+            Some(words @ [_, ..]) => {
+                let position = self.position.position(words).map_err(heapbase_lookup::Error::from)?;
+                Ok(Generator::reachable(game, &position))
+            }
+            _ if !self.position.is_empty() => {
+                Err(Error::invalid("--state and --turn go with --reachable POSITION"))
+            }
+            Some([]) if names_domain => Ok(Generator::reachable_from_all(game, self.domain(game, dir)?)),
+            Some([]) => {
+                Err(Error::invalid("--reachable needs a position, or a domain such as --piles 2 --height 30"))
+            }
+            None => Ok(Generator::over(game, self.domain(game, dir)?)),
+        }
     }
 
     fn domain(&self, game: &dyn Game, dir: &Path) -> Result<Domain, Error> {
@@ -178,7 +223,9 @@ impl Args {
 
     /// A word on `--under`, if that would spare most of the box of `--from`.
     pub(super) fn advice(&self, game: &dyn Game) -> Option<String> {
-        let position = position(game, self.from.as_ref()?).ok().filter(|_| !game.splits())?;
+        let position = position(game, self.from.as_ref()?)
+            .ok()
+            .filter(|_| !game.splits() && !needs_search(game, game.default_play()))?;
         let settled = |domain: Domain| domain.settle(game.order(), false, game.max_piles()).ok();
         let (boxed, under) =
             (settled(around(game, &position))?.estimate(), settled(Domain::under(&position))?.estimate());

@@ -6,7 +6,7 @@ mod report;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use heapbase_engine::internal::{Team, TeamEstimate, Teamwork, game_named};
+use heapbase_engine::internal::{Team, TeamEstimate, Teamwork};
 use heapbase_engine::{Estimate, Game};
 use heapbase_lookup::Folder;
 
@@ -18,7 +18,7 @@ use crate::progress;
 impl Args {
     pub(crate) fn run(self, dir: &Path) -> Status {
         let (started, mut out) = (Instant::now(), output::stdout());
-        let game = game_named(&self.game).inspect(|game| self.advise(&**game));
+        let game = self.parameters.game(&self.game).inspect(|game| self.advise(&**game));
         if self.dry_run {
             let estimate = game.and_then(|game| Ok(self.request(&*game, dir)?.estimate()));
             report::planned(&mut out, &estimate.unwrap_or_else(Estimate::refusal), None, self.json)?;
@@ -35,7 +35,7 @@ impl Args {
         let (started, mut out) = (Instant::now(), output::stdout());
         let dir = &dir.unwrap_or_else(Folder::default_path);
         team.same(&[self.dry_run.into()], "other flags")?;
-        let game = team.agree(game_named(&self.game));
+        let game = team.agree(self.parameters.game(&self.game));
         game.iter().filter(|_| team.leads()).for_each(|game| self.advise(&**game));
         if self.dry_run {
             let plan = game
