@@ -9,7 +9,11 @@ mod moves;
 mod own_game;
 mod published;
 mod purses;
+#[path = "../../../core/tests/suite/rules/random.rs"]
+#[allow(dead_code)]
+mod random;
 mod resume;
 mod rules;
+mod search;
 mod solve;
 mod team;
