@@ -5,8 +5,6 @@
 
 mod batch;
 mod commands;
-#[allow(dead_code)]
-mod genus;
 mod input;
 mod output;
 mod plane;

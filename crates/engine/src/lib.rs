@@ -39,10 +39,10 @@ pub use heapbase_lookup::{
     Position, Side, Sink, Table, Value, WideMove,
 };
 pub use heapbase_solver::quotient::{Genus, Stop as QuotientStop};
-pub use proof::{Prover, Verdict};
-pub use quotient::{QuotientFinder, StoredQuotient, genus, genus_with};
 pub use heapbase_solver::{Class, Solution, Way};
+pub use proof::{Prover, Verdict};
 pub use question::{Question, Solver};
+pub use quotient::{QuotientFinder, StoredQuotient, genus, genus_with};
 pub use run::estimate::Estimate;
 pub use run::generator::{Generated, Generator};
 

@@ -35,6 +35,8 @@ pub mod simd;
 
 pub mod host;
 
+mod report;
+
 mod problem;
 
 mod fold;
@@ -44,6 +46,8 @@ pub mod schedule;
 pub mod diagram;
 
 pub mod kernels;
+
+mod in_memory;
 
 pub mod search;
 
@@ -56,7 +60,8 @@ mod solve;
 pub use error::{Error, size};
 pub use host::{Host, OneThread, Resources};
 pub use problem::{MAX_THREADS, Problem};
+pub use report::Report;
 #[cfg(feature = "internal-json")]
 pub use solve::Reply;
-pub use solve::{Class, Report, Session, Solution, Terms, Way};
+pub use solve::{Class, Session, Solution, Terms, Way};
 pub use tuning::{KernelChoice, Tuning};

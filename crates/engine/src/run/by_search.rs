@@ -1,9 +1,8 @@
 //! The run of a table that is found by a search, and so has no ranks, stages or checkpoint.
 
-use heapbase_core::budget::Budget;
 use heapbase_core::game::needs_search;
-use heapbase_solver::Resources;
 use heapbase_solver::search::{Request, Start};
+use heapbase_solver::{Report, Resources};
 
 use super::estimate::Estimate;
 use super::generator::{Generated, Generator, Target};
@@ -35,14 +34,8 @@ impl Generator<'_> {
             store::refuse_special_file(file)?;
         }
         let (request, resources) = self.search_request(start);
-        let (clock, mut tell) =
-            (|| resources.host.clock(), |text: &str| (observer.0)(Event::Status { text }));
-        let table = request.table(&mut Budget::new(
-            &clock,
-            f64::INFINITY,
-            resources.memory_to_grow_in(),
-            &mut tell,
-        ))?;
+        let mut tell = |report: Report<'_>| (observer.0)(report.into());
+        let table = resources.under_budget(f64::INFINITY, &mut tell, |budget| request.table(budget))?;
         let (path, is_new) = store_whole(self.game, &table, (&self.target, self.force), observer.0)?;
         if self.compress {
             observer.tell(Event::Notice {

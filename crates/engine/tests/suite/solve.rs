@@ -137,7 +137,7 @@ fn what_is_out_of_reach_gets_its_cost_and_what_is_in_reach() {
     };
     let text = refusal(Question::new(&game("chomp"), &[40; 40]));
     assert!(text.contains("1.1e23 positions") && text.contains("in reach: the position 40x"), "{text}");
-    let text = refusal(Question::new(&game("kayles"), &[500, 3]).play(Play::Misere));
+    let text = refusal(Question::new(&game("kayles"), &[500, 3]).play(Play::Misere).metric(Metric::Grundy));
     assert!(text.contains("--play normal") && text.contains("in reach: the position"), "{text}");
     let text = refusal(Question::new(&game("nim"), &[1_000_000_000, 5]).metric(Metric::Margin));
     assert!(text.contains("--metric grundy"), "{text}");
@@ -176,4 +176,39 @@ fn no_more_is_solved_than_lies_under_the_position() {
     assert_eq!(solved(steps, &[0; 30]), (0, 1));
     assert_eq!(solved(steps, &ending(&[50])), (50, 51));
     assert_eq!(solved(steps, &ending(&[1, 40])).1, 42 + 41);
+}
+#[test]
+fn a_quotient_or_an_automaton_answers_what_no_table_holds() {
+    let misere = |name, heaps: &[u32]| Question::new(&game(name), heaps).play(Play::Misere).solve().unwrap();
+    let (kayles, subtraction) =
+        (misere("kayles", &[150, 77, 31, 20]), misere("subtract:1,2,3", &[1500, 770, 310, 200]));
+    assert_eq!((kayles.value().outcome(), kayles.method()), (Outcome::Loss, Way::Theorem));
+    // The heaps act as Nim heaps of 0, 2, 2 and 0.
+    assert_eq!((subtraction.value().outcome(), subtraction.method()), (Outcome::Loss, Way::Theorem));
+
+    let queen = Rules::parse("queen", "a -> a - k\na, b -> a - k, b - k").unwrap();
+    let position = heapbase_engine::Position::new([10_i64.pow(18), 10_i64.pow(17)]);
+    let [proved, ruled] = [&queen as &dyn Game, &game("wythoff")]
+        .map(|game| Question::at(game, &position).seconds(60.0).solve().unwrap());
+    assert_eq!(
+        (proved.method(), proved.value(), proved.winning()),
+        (Way::Theorem, ruled.value(), ruled.winning())
+    );
+}
+
+#[test]
+fn many_questions_share_one_table() {
+    let chomp = game("chomp");
+    let (mut solver, mut tables) =
+        (Question::new(&chomp, &[]).metric(Metric::Outcome).threads(1).solver(), 0);
+    for length in 2..60 {
+        let position = heapbase_engine::Position::new([length, length - 1]);
+        let solution = solver.solve_with(&position, |event| {
+            tables +=
+                u32::from(matches!(event, Event::Progress { solved, positions, .. } if solved == positions));
+            ControlFlow::Continue(())
+        });
+        assert_eq!(solution.unwrap().value().outcome(), Outcome::Loss);
+    }
+    assert!((1..12).contains(&tables), "{tables}");
 }

@@ -10,9 +10,10 @@ use heapbase_core::{Bounds, Game, Outcome};
 use heapbase_theorems::prove::{Claim, Error};
 
 use crate::host::Resources;
+use crate::in_memory::solve_cells;
 use crate::kernels::choose;
 use crate::problem::Problem;
-use crate::solve::{Observer, Report, solve_cells};
+use crate::report::{Observer, Report};
 
 /// A table is not begun if it is expected to take so many times the time that is left.
 const HOPELESS: f64 = 3.0;

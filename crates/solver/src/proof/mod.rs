@@ -15,7 +15,7 @@ pub use heapbase_theorems::prove::{Cause, Claim, Failure, Numeration, out_of_rea
 pub use self::verdict::Verdict;
 use crate::error::Error;
 use crate::host::Resources;
-use crate::solve::Report;
+use crate::report::Report;
 
 /// The time that a proof may take, unless the request says otherwise.
 pub const SECONDS: f64 = 60.0;

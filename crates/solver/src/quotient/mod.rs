@@ -95,6 +95,5 @@ fn under_budget<T>(
     if seconds.is_nan() || seconds < 0.0 {
         return Err(Error::Invalid(format!("the seconds must be 0 or more, not {seconds}")));
     }
-    let (clock, mut tell) = (|| resources.host.clock(), |status: &str| observer(Report::Status(status)));
-    Ok(work(&mut Budget::new(&clock, seconds, resources.memory_to_grow_in(), &mut tell)))
+    Ok(resources.under_budget(seconds, observer, work))
 }

@@ -1,7 +1,7 @@
 //! How much may be solved for one answer.
 
-use super::question::{Observer, Report};
 use crate::error::{Error, duration};
+use crate::report::{Observer, Report};
 
 /// The longest that an answer may be expected to take. The work has no checkpoints, and is not kept.
 pub const MOST_SECONDS: f64 = 600.0;

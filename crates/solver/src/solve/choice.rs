@@ -13,25 +13,24 @@
 //! | The dense table | it is in reach, and takes every move |
 //! | The search, to its end | it is not forecast to be hopeless |
 
-use std::ops::ControlFlow;
-
-use heapbase_core::budget::{Budget, Spent};
+use heapbase_core::budget::Spent;
 use heapbase_core::game::needs_search;
 use heapbase_core::{Game, Metric, Position, Value};
 
 use super::dense::{Plan, covering};
-use super::question::{Observer, Question, Report, Terms, has_sums};
+use super::question::{Question, Terms, has_sums};
 use super::source::Source;
 use super::theorem::ByTheorem;
 use super::unbounded::Attempts;
 use crate::error::Error;
 use crate::host::Resources;
+use crate::report::Observer;
 use crate::search::{Effort, Search, Stop, USUAL_SECONDS, WORK_PER_SECOND, usual_metrics};
 
 /// No other method is tried where a dense table takes less than this.
 const MOMENT_SECONDS: f64 = 0.1;
 /// The share of the dense table's time that a first search gets, and the most seconds for that search.
-const TRIAL_SHARE: f64 = 0.1;
+const TRIAL_SHARE: f64 = 0.05;
 const TRIAL_SECONDS: f64 = 0.3;
 /// The seconds that a Grundy value may take, where it was not asked for and only a search can give it.
 const GRUNDY_SECONDS: f64 = 2.5;
@@ -286,13 +285,8 @@ impl Knowledge {
         effort: Effort,
         observer: &mut Observer,
     ) -> Result<(), Stop> {
-        let (clock, seconds) = (|| self.resources.host.clock(), self.terms.seconds.unwrap_or(USUAL_SECONDS));
-        let mut tell = |status: &str| -> ControlFlow<()> { (observer.0)(Report::Status(status)) };
-        search.solve(
-            game,
-            positions,
-            effort,
-            &mut Budget::new(&clock, seconds, self.resources.memory_to_grow_in(), &mut tell),
-        )
+        let seconds = self.terms.seconds.unwrap_or(USUAL_SECONDS);
+        self.resources
+            .under_budget(seconds, observer.0, |budget| search.solve(game, positions, effort, budget))
     }
 }

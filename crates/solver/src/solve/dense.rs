@@ -4,11 +4,12 @@ use heapbase_core::{Game, Metric, Play};
 
 use super::induction::Induction;
 use super::nearest;
-use super::question::{Observer, Question, canonical};
+use super::question::{Question, canonical};
 use super::source::Source;
 use super::sums::SingleHeaps;
 use crate::error::Error;
 use crate::host::Resources;
+use crate::report::Observer;
 
 /// The default metric is given where it takes fewer moves than this.
 const MOVES_FOR_DEFAULT: f64 = 1e9;

@@ -5,13 +5,14 @@ use heapbase_core::{Domain, Metric, Position, Value};
 use heapbase_lookup::internal::Values;
 
 use super::budget::{MOST_SECONDS, announce};
-use super::cells::solve_cells;
-use super::question::{Observer, Question, canonical};
+use super::question::{Question, canonical};
 use super::source::{Method, Source, Way};
 use crate::error::{Error, rounded};
 use crate::host::{Buffer, Resources};
+use crate::in_memory::solve_cells;
 use crate::kernels::{Recipe, choose, try_first_moves};
 use crate::problem::Problem;
+use crate::report::Observer;
 
 /// The positions whose moves are counted, to tell how many moves all the positions have.
 const SAMPLES: u64 = 32;

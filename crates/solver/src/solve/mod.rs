@@ -12,8 +12,6 @@ mod solution;
 #[cfg(feature = "internal-json")]
 mod reply;
 
-mod cells;
-
 mod induction;
 
 mod theorem;
@@ -32,9 +30,7 @@ mod choice;
 
 mod session;
 
-pub(crate) use cells::solve_cells;
-pub(crate) use question::Observer;
-pub use question::{Report, Terms};
+pub use question::Terms;
 #[cfg(feature = "internal-json")]
 pub use reply::Reply;
 pub use session::Session;

@@ -1,13 +1,9 @@
 //! What is asked.
 
-use std::ops::ControlFlow;
-
 use heapbase_core::domain::sort_largest_first;
 use heapbase_core::text::total;
 use heapbase_core::value::Recurrence;
 use heapbase_core::{Game, Metric, Order, Play};
-
-use crate::error::Error;
 
 /// What a session's questions have in common.
 #[derive(Clone, Copy, Debug)]
@@ -34,29 +30,6 @@ pub(super) struct Question<'a> {
     pub game: &'a dyn Game,
     pub position: &'a [u32],
     pub play: Play,
-}
-
-/// What the solver tells its caller as it answers.
-#[derive(Clone, Copy, Debug)]
-pub enum Report<'a> {
-    /// Something that the user should know, though the work goes on.
-    Notice(&'a str),
-    /// How some work of unknown length stands, such as "searching: 2,000,000 positions".
-    Status(&'a str),
-    Progress {
-        solved: u64,
-        positions: u64,
-    },
-}
-
-/// The caller's observer.
-pub(crate) struct Observer<'a>(pub &'a mut dyn FnMut(Report<'_>) -> ControlFlow<()>);
-
-impl Observer<'_> {
-    /// Fails if the caller wants to stop.
-    pub fn tell(&mut self, report: Report<'_>) -> Result<(), Error> {
-        (self.0)(report).continue_value().ok_or(Error::Interrupted)
-    }
 }
 
 /// Whether sums of single heaps give this metric.

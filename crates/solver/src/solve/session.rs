@@ -9,12 +9,13 @@ use heapbase_lookup::internal::{Identity, MoveList, Values, list_wide_moves, ris
 use heapbase_lookup::{Table, WideMove};
 
 use super::choice::Knowledge;
-use super::question::{Observer, Report, Terms};
+use super::question::Terms;
 use super::solution::{Class, Solution};
 use super::source::Source;
 use super::tables::FromTable;
 use crate::error::Error;
 use crate::host::Resources;
+use crate::report::{Observer, Report};
 use crate::search::check_metric;
 
 /// Once a search has a position's value, it solves the position's children if they are at most this many.

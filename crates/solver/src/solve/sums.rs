@@ -9,11 +9,12 @@ use heapbase_lookup::internal::{Sums, Values, Winning};
 use super::budget::{MOST_SECONDS, announce, greatest};
 use super::induction::Induction;
 use super::nearest;
-use super::question::{Observer, Question, Report};
+use super::question::Question;
 use super::source::{Method, Source, Way};
 use crate::error::{Error, duration};
 use crate::host::Resources;
 use crate::kernels::{Sequence, TimedSequence};
+use crate::report::{Observer, Report};
 use crate::simd::Vectors;
 
 /// A heap past every table is refused once the search for a period has taken this many steps.

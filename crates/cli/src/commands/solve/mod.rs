@@ -1,5 +1,6 @@
 //! `heapbase solve`.
 
+mod genus;
 mod text;
 
 use std::ops::ControlFlow;
@@ -57,8 +58,8 @@ pub struct Args {
     play: Option<Play>,
 
     /// outcome, grundy, remoteness, margin, lead or genus [default: the game's own if that is cheap, else any]
-    #[arg(long)]
-    metric: Option<Metric>,
+    #[arg(long, value_parser = wanted)]
+    metric: Option<Wanted>,
 
     /// Let a search go on for this long, whatever its forecast [default: a minute]
     #[arg(long, value_name = "S")]
@@ -85,10 +86,28 @@ pub struct Args {
     columns: Vec<String>,
 }
 
+/// What `--metric` asks for. No table stores a genus.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Metric(Metric),
+    Genus,
+}
+
+fn wanted(text: &str) -> Result<Wanted, String> {
+    match text.trim().eq_ignore_ascii_case("genus") {
+        true => Ok(Wanted::Genus),
+        false => text.parse().map(Wanted::Metric).map_err(|error| format!("{error}, genus")),
+    }
+}
+
 impl Args {
     pub fn run(self, dir: &Path) -> Status {
         if self.format == Some(Format::Csv) && (self.json || self.moves) {
             note!("error: --format csv gives values alone, and goes with neither --json nor --moves");
+            return Ok(2);
+        }
+        if self.metric == Some(Wanted::Genus) && (self.format == Some(Format::Csv) || self.moves) {
+            note!("error: a genus comes as text or JSON, and without moves");
             return Ok(2);
         }
         let answered = if self.piles.is_empty() { self.answer_batch(dir) } else { self.answer(dir) };
@@ -107,11 +126,23 @@ impl Args {
         answered
     }
 
+    fn metric(&self) -> Option<Metric> {
+        if let Some(Wanted::Metric(metric)) = self.metric { Some(metric) } else { None }
+    }
+
+    /// The genus, if that is what is wanted.
+    fn genus(&self, game: &dyn Game, position: &Position) -> Option<Result<genus::Answer, Error>> {
+        let play = self.play.unwrap_or(game.default_play());
+        let find =
+            || showing_progress(|observer| genus::Answer::find(game, position, play, self.seconds, observer));
+        (self.metric == Some(Wanted::Genus)).then(find)
+    }
+
     /// What answers positions of about so many `piles`.
     fn solver<'a>(&self, game: &'a dyn Game, folder: &'a Folder, piles: usize) -> Solver<'a> {
         let question = Question::new(game, &[]).folder(folder);
         let question = self.play.into_iter().fold(question, Question::play);
-        let question = self.metric.into_iter().fold(question, Question::metric);
+        let question = self.metric().into_iter().fold(question, Question::metric);
         let question = self.seconds.into_iter().fold(question, Question::seconds);
         let question = self.threads.map(usize::from).into_iter().fold(question, Question::threads);
         question
@@ -125,13 +156,21 @@ impl Args {
 
     fn answer(&self, dir: &Path) -> Status {
         let (game, position) = (self.parameters.game(&self.game)?, self.position.position(&self.piles)?);
+        let mut out = output::stdout();
+        if let Some(answer) = self.genus(&*game, &position).transpose()? {
+            if self.json {
+                output::json_line(&mut out, &answer)?
+            } else {
+                answer.write(&mut out)?
+            }
+            return output::finish(out, true);
+        }
         let (folder, label) = (open_folder(dir)?, Identity::of(&*game).label());
         let mut solver = self.solver(&*game, &folder, position.piles().len());
         let solution = showing_progress(|observer| solver.solve_with(&position, observer))?;
         if self.moves && solution.moves().is_none() {
             note!("note: the moves are too many to list, or to solve, so these are not all");
         }
-        let mut out = output::stdout();
         if self.json {
             let reply = Reply::new(&label, &solution);
             output::json_line(&mut out, &if self.moves { reply } else { reply.within(MOST_JSON_BYTES) })?;
@@ -151,7 +190,7 @@ impl Args {
         let (play, label) = (self.play.unwrap_or(game.default_play()), Identity::of(&*game).label());
         // Say once that a flag is wrong, and not for each line.
         self.position.fill(Position::default())?;
-        heapbase_solver::search::check_metric(&*game, play, self.metric.unwrap_or(Metric::Outcome))
+        heapbase_solver::search::check_metric(&*game, play, self.metric().unwrap_or(Metric::Outcome))
             .map_err(Error::from)?;
         let usual = heapbase_solver::search::usual_metrics(&*game, play).iter().copied();
         let possible = usual.chain((!needs_search(&*game, play)).then(|| game.default_metric())).collect();
@@ -159,7 +198,7 @@ impl Args {
             columns: &self.columns,
             subject: Subject::of_game(&*game, play),
             csv_metrics: (self.format == Some(Format::Csv))
-                .then(|| self.metric.map_or(possible, |metric| vec![metric])),
+                .then(|| self.metric().map_or(possible, |metric| vec![metric])),
             pulse: None,
             after_wait: &|| Ok(()),
         };
@@ -169,6 +208,11 @@ impl Args {
                 Ok(position) => position,
                 Err(fault) => return Ok(answers.failure(entry, fault)?),
             };
+            match self.genus(&*game, &position) {
+                Some(Ok(answer)) => return Ok(answers.answer(entry, answer.value(), &answer)?),
+                Some(Err(error)) => return Ok(answers.failure(entry, failure(&error))?),
+                None => {}
+            }
             let solved = showing_progress(|observer| match self.moves {
                 true => solver.solve_with(&position, observer),
                 false => solver.decide(&position, observer),

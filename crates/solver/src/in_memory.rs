@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::question::{Observer, Report};
 use crate::error::Error;
 use crate::host::{Buffer, Stopwatch};
 use crate::kernels::Recipe;
 use crate::problem::Problem;
+use crate::report::{Observer, Report};
 
 /// The cells of the first so many `positions`.
 pub fn solve_cells(
