@@ -10,7 +10,6 @@ mod own_game;
 mod published;
 mod purses;
 #[path = "../../../core/tests/suite/rules/random.rs"]
-#[allow(dead_code)]
 mod random;
 mod resume;
 mod rules;

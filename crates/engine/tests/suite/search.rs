@@ -13,12 +13,14 @@ use crate::random::{Dice, RandomGame};
 
 /// Piles, state, and whether Right moves.
 type Node = (Vec<i64>, Vec<i64>, bool);
+/// Whether the mover has won, if the game is over; and the children, with the scores of their moves.
+type Options = (Option<bool>, Vec<(Node, i64)>);
 /// An outcome, and the metric's number.
 type Known = (Outcome, Option<i64>);
 
 /// Every reachable position, with its end or its moves and their scores, by the literal reading of the rules.
 struct Literal {
-    positions: BTreeMap<Node, (Option<bool>, Vec<(Node, i64)>)>,
+    positions: BTreeMap<Node, Options>,
     play: Play,
 }
 
@@ -56,7 +58,7 @@ impl Literal {
         }
         let mut values: BTreeMap<Node, (Outcome, i64)> = BTreeMap::new();
         for round in 0.. {
-            let value = |node: &Node, (end, moves): &(Option<bool>, Vec<(Node, i64)>)| {
+            let value = |node: &Node, (end, moves): &Options| {
                 let known = Vec::from_iter(
                     moves.iter().filter_map(|(child, score)| Some((child, score, values.get(child)?))),
                 );
