@@ -250,21 +250,6 @@ impl Expression {
         }
     }
 
-    /// What this number gains as the name in `slot` goes up by one, if that is constant.
-    pub fn slope(&self, slot: Slot) -> Option<i64> {
-        match self {
-            Self::Linear(linear) => Some(linear.factor(slot)),
-            Self::Apply(operator, operands) => {
-                match (operator, operands[0].slope(slot)?, operands[1].slope(slot)?) {
-                    (_, 0, 0) => Some(0),
-                    (Operator::Add, a, b) => a.checked_add(b),
-                    (Operator::Subtract, a, b) => a.checked_sub(b),
-                    _ => None,
-                }
-            }
-        }
-    }
-
     /// Whether this is `name` plus or minus parts whose slots, as bits, are `harmless`.
     pub fn is_shift_of(&self, name: Slot, harmless: &dyn Fn(u64) -> bool) -> bool {
         let shifts = |a: &Self, b: &Self| a.is_shift_of(name, harmless) && harmless(b.survey().slots);

@@ -33,6 +33,8 @@ mod reading;
 
 pub mod query;
 
+mod sweep;
+
 mod prepared;
 
 mod interpreter;

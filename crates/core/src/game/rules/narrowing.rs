@@ -121,17 +121,15 @@ impl Narrowing {
     pub fn narrow(&self, mut low: i64, mut high: i64, values: &mut Values) -> (i64, i64) {
         self.later.iter().for_each(|&(slot, least)| values[slot] = least);
         for floor in &self.falling {
-            high = match self.line(floor, values) {
-                Some((at_zero, -1)) => high.min(at_zero),
-                Some((at_zero, slope)) => high.min(at_zero.div_euclid(-slope)),
-                None => self.last_to_try(floor, low, high, values),
+            (low, high) = match self.line(floor, values) {
+                Some((at_zero, slope)) => narrowed((low, high), at_zero, slope),
+                None => (low, self.last_to_try(floor, low, high, values)),
             };
         }
         for floor in &self.rising {
-            low = match self.line(floor, values) {
-                Some((at_zero, 1)) => low.max(-at_zero),
-                Some((at_zero, slope)) => low.max(-at_zero.div_euclid(slope)),
-                None => self.first_to_try(floor, low, high, values),
+            (low, high) = match self.line(floor, values) {
+                Some((at_zero, slope)) => narrowed((low, high), at_zero, slope),
+                None => (self.first_to_try(floor, low, high, values), high),
             };
         }
         (low, high)
@@ -168,6 +166,19 @@ impl Narrowing {
         } else {
             first(low, high, |at| within(at, values)).unwrap_or(high.max(low))
         }
+    }
+}
+
+/// The part of `low..=high` where `start + slope * k` is 0 or more.
+#[inline(always)]
+pub fn narrowed((low, high): (i64, i64), start: i64, slope: i64) -> (i64, i64) {
+    match slope {
+        -1 => (low, high.min(start)),
+        1 => (low.max(-start), high),
+        0 if start >= 0 => (low, high),
+        0 => (1, 0),
+        ..0 => (low, high.min(start.div_euclid(-slope))),
+        _ => (low.max(-start.div_euclid(slope)), high),
     }
 }
 

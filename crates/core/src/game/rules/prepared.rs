@@ -1,8 +1,9 @@
 //! A rule, with all that can be worked out before a position is known.
 
-use super::expression::{Condition, Expression, FIRST_NAME, INDEX, Slot};
+use super::expression::{Condition, FIRST_NAME, INDEX, LENGTH, SLOTS, Survey};
 use super::narrowing::Narrowing;
 use super::rule::{Free, Rule};
+use super::sweep::{Exchange, Sweep};
 use super::traits::Traits;
 use crate::value::Order;
 
@@ -19,9 +20,14 @@ pub struct Prepared {
     guards: usize,
     /// How many of the guards read neither a matched pile nor its place. They hold for all choices of piles or for none.
     pub(super) common_guards: usize,
-    /// What each result and then each [effect](Rule::effects) gains as the last free name goes up by one, if all
-    /// that is constant, and the last conditions hold all along a range if they hold at its ends.
-    pub(super) slopes: Option<Vec<i64>>,
+    /// How many of the guards read no matched pile.
+    pub(super) place_guards: usize,
+    /// If those guards read only `index` and `length`: for each short length, a bit for each start that they allow.
+    pub(super) starts: Vec<u32>,
+    pub(super) sweep: Option<Sweep>,
+    pub(super) exchange: Option<Exchange>,
+    /// Whether each child is a move, even if it has the position's total.
+    pub(super) always_moves: bool,
     pub(super) terms: u64,
     pub(super) searches: bool,
 }
@@ -50,21 +56,24 @@ impl Prepared {
             }
         };
         let levels: Vec<Level> = rule.free.iter().enumerate().map(level).collect();
-        let is_common =
-            |guard: &&Condition| !rule.name_slots().chain([INDEX]).any(|slot| guard.survey().reads(slot));
+        let guards = &rule.conditions[..early(0)];
+        let is_by_place = |guard: &&Condition| !rule.name_slots().any(|slot| guard.survey().reads(slot));
+        let by_place = &guards[..guards.iter().take_while(is_by_place).count()];
+        let common_guards = by_place.iter().take_while(|guard| !guard.survey().reads(INDEX)).count();
+        let last_conditions = &rule.conditions[early(rule.free.len().saturating_sub(1))..];
         let ranges =
             rule.free.iter().flat_map(|free| free.range.parts()).filter(|part| part.constant().is_some());
         Self {
             line,
             traits: Traits::of(&rule, order),
             mirrors: (0..rule.names).map(|name| name > 0 && mirrors(&rule, name)).collect(),
-            guards: early(0),
-            common_guards: rule.conditions[..early(0)].iter().take_while(is_common).count(),
-            slopes: rule
-                .free
-                .last()
-                .zip(levels.last())
-                .and_then(|(last, level)| slopes(&rule, last.slot, level)),
+            guards: guards.len(),
+            common_guards,
+            place_guards: by_place.len(),
+            starts: starts(&by_place[common_guards..]).unwrap_or_default(),
+            sweep: Sweep::new(&rule, last_conditions, order.keeps_zeros()),
+            exchange: Exchange::new(&rule, common_guards),
+            always_moves: rule.is_pass() || rule.results.len() < rule.names && !order.keeps_zeros(),
             levels,
             terms: (rule.survey().terms - ranges.count().min(rule.survey().terms - 1)) as u64,
             searches: rule.survey().searches,
@@ -79,12 +88,19 @@ impl Prepared {
     }
 }
 
-fn slopes(rule: &Rule, slot: Slot, level: &Level) -> Option<Vec<i64>> {
-    let is_steady = |floor: &Expression| floor.slope(slot).is_some();
-    let is_convex =
-        |condition: &Condition| condition.exact_floors().is_some_and(|floors| floors.iter().all(is_steady));
-    level.conditions.iter().all(is_convex).then_some(())?;
-    rule.results.iter().chain(rule.effects()).map(|number| number.slope(slot)).collect()
+/// See [`Prepared::starts`].
+fn starts(guards: &[Condition]) -> Option<Vec<u32>> {
+    let (survey, all) =
+        (Survey::above(guards.iter().map(Condition::survey)), Condition::All(guards.to_vec()));
+    (survey.slots & !(1 << LENGTH) == 1 << INDEX && !survey.searches).then_some(())?;
+    let mut values = [0; SLOTS];
+    let of_length = |length: i64| {
+        (0..length).try_fold(0, |starts, start| {
+            (values[LENGTH], values[INDEX]) = (length, start + 1);
+            Some(starts | u32::from(all.holds(&values, &|_| false).ok()?) << start)
+        })
+    };
+    (0..=u32::BITS.into()).map(of_length).collect()
 }
 
 fn mirrors(rule: &Rule, name: usize) -> bool {

@@ -86,6 +86,50 @@ fn check_what_is_told(game: &Rules, piles: &[i64], moves: &BTreeSet<Move>) {
     assert!(facts.length != Length::Total || moves.iter().all(takes), "{text}\nat {piles:?}");
 }
 
+/// A condition that always holds, and is not linear, keeps a rule from the compiled loops.
+#[test]
+fn the_compiled_loops_give_the_moves_of_the_plain_loops() {
+    let dice = &mut Dice(3);
+    for _ in 0..400 {
+        let (piles, each) = (dice.pick(&["heaps", "heaps", "3 heaps", "ring", "row"]), dice.one_in(5));
+        let names = if each { &["a"][..] } else { dice.pick(&[&["a"][..], &["a", "b"]]) };
+        let (has_free, has_effects) = (dice.one_in(2), dice.one_in(3));
+        let linear = |dice: &mut Dice, of_piles: bool| {
+            let terms = names
+                .iter()
+                .filter(|_| of_piles)
+                .chain(has_free.then_some(&"k"))
+                .chain(has_effects.then_some(&"x"));
+            terms.fold(format!("{}", dice.pick(&[-1, 0, 0, 2])), |sum, name| {
+                format!("{sum} + {}*{name}", dice.pick(&[-2, -1, 0, 0, 1, 1, 1]))
+            })
+        };
+        let count = if piles == "ring" { names.len() } else { 1 + dice.below(names.len()) };
+        let results = Vec::from_iter((0..count).map(|_| linear(dice, true))).join(", ");
+        let mut text = format!(
+            "piles: {piles}\nplay: score\nstate: x = 1\n{}{} -> {results}",
+            if each { "each " } else { "" },
+            names.join(", ")
+        );
+        text.extend(has_free.then(|| format!(" for k in -1..total if {} >= 0", linear(dice, true))));
+        text.extend(
+            has_effects.then(|| format!(" then x = {} score {}", linear(dice, !each), linear(dice, !each))),
+        );
+        let always = if has_free { "if abs(a + k) >= 0" } else { "if abs(a) >= 0" };
+        let (compiled, plain) = (stored(&text), stored(&format!("{text} {always}")));
+        for _ in 0..4 {
+            let (mut piles, state) =
+                (Vec::from_iter((0..3).map(|_| dice.below(5) as i64)), [dice.below(4) as i64 - 1]);
+            compiled.order().make_canonical(&mut piles);
+            assert_eq!(
+                expand(&compiled, &piles, &state, Side::Left),
+                expand(&plain, &piles, &state, Side::Left),
+                "{text}\nat {piles:?}"
+            );
+        }
+    }
+}
+
 #[test]
 fn the_reading_of_a_random_game_is_a_refusal_or_is_stored_as_it_was_read() {
     let accepted = (0..150).filter_map(|seed| Rules::parse("test", &RandomGame::new(seed).text()).ok());
