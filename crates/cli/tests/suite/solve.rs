@@ -110,3 +110,94 @@ fn explain_shows_how_a_file_was_read() {
     std::fs::write(desk.path("t.game"), "a -> a - k for n in 1..3").unwrap();
     desk.run("explain t.game").fails(1, "write: a -> a - k for k in 1..3");
 }
+
+fn with_games() -> Desk {
+    let desk = Desk::new();
+    for name in ["fibonacci-nim", "sides", "ends", "wide-queen", "merge", "put-or-take"] {
+        let example = format!("{}/../../games/{name}.game", env!("CARGO_MANIFEST_DIR"));
+        std::fs::copy(example, desk.path(&format!("{name}.game"))).unwrap();
+    }
+    desk
+}
+
+#[test]
+fn its_json_has_the_state_the_side_and_the_score() {
+    let desk = with_games();
+    let solved = |arguments: &str| desk.run(&format!("solve {arguments} --json")).ok().json();
+    let limited = solved("fibonacci-nim.game 10 --state Limit=2");
+    assert_eq!((&limited["state"], &limited["method"]), (&json!({"limit": 2}), &json!("search")));
+    assert_eq!(
+        limited["winning"],
+        json!([{"take": 2, "to": [8], "state": {"limit": 4}, "outcome": "win", "grundy": 0}])
+    );
+    let (either, right) = (solved("sides.game 14"), solved("sides.game 14 --turn right"));
+    assert_eq!(
+        (&either["class"], &either["turn"], &either["moves"][0]["turn"]),
+        (&json!("N"), &json!("left"), &json!("right"))
+    );
+    assert_eq!((right.get("class"), &right["turn"]), (None, &json!("right")));
+    assert_eq!(
+        solved("ends.game 1 4 2")["moves"][0],
+        json!({"take": 1, "to": [4, 2], "in_place": [0, 4, 2], "score": 1, "outcome": "loss", "lead": -1})
+    );
+    // With s = t = 1 this is Wythoff's game.
+    let queen = solved("wide-queen.game 6 10 --set s=1,t=1");
+    assert_eq!((&queen["game"], &queen["outcome"]), (&json!("wide-queen:s=1,t=1"), &json!("loss")));
+    assert_eq!(solved("kayles 5 --metric genus")["genus"], "4^146");
+
+    desk.run("solve fibonacci-nim.game 10 --state cap=2").fails(1, "it has limit");
+    desk.run("solve nim 3 --turn right").fails(1, "same moves");
+    desk.run("solve wide-queen.game 3").fails(1, "exactly 2 heaps");
+    std::fs::write(desk.path("up.game"), "a -> a + 1").unwrap();
+    let open = desk.run("solve up.game 1 --seconds 0.2 --json");
+    assert_eq!((open.status, &open.json()["code"]), (Some(1), &json!("unknown")));
+}
+
+#[test]
+fn its_json_is_small_unless_every_move_is_asked_for() {
+    let desk = Desk::new();
+    for position in ["waldo 300x300", "waldo 299x300", "nim 1001x3 --play normal --metric grundy"] {
+        let answer = desk.run(&format!("solve {position} --json")).ok();
+        assert!(answer.out.len() < 1_000_000 && answer.json().get("moves").is_none(), "{position}");
+    }
+    assert_eq!(
+        desk.run("solve waldo 90x90 --json --moves").ok().json()["moves"].as_array().unwrap().len(),
+        8100
+    );
+}
+
+#[test]
+fn it_answers_many_positions_from_standard_input() {
+    let desk = with_games();
+    let ran = desk.feed("solve fibonacci-nim.game", b"13\n14\nfew\n10 limit=1\n");
+    let answers = Vec::from_iter(
+        ran.json_lines().iter().map(|line| line.get("outcome").unwrap_or(&line["code"]).clone()),
+    );
+    assert_eq!((ran.status, json!(answers)), (Some(1), json!(["loss", "win", "bad_position", "loss"])));
+    let sheet = desk.feed("solve ends.game --format csv", b"a,b,c\n1,4,2\n2,0,2\n").ok();
+    assert_eq!(sheet.out, "a,b,c,outcome,lead\n1,4,2,loss,-1\n2,0,2,draw,0\n");
+}
+
+#[test]
+fn the_command_in_an_error_covers_a_position_that_needs_a_search() {
+    let desk = with_games();
+    for question in [
+        "fibonacci-nim.game 9 6 --state limit=3",
+        "sides.game 9 --turn right",
+        "merge.game 2 3 4",
+        "wide-queen.game 5 9 --set s=3",
+        "put-or-take.game 11",
+    ] {
+        let refusal = desk.run(&format!("probe {question} --json")).json();
+        let command = refusal["generate"].as_str().unwrap().strip_prefix("heapbase ").unwrap();
+        let made = desk.run(&format!("{command} --json")).ok().json();
+        assert!(desk.run(command).ok().out.contains("already there"));
+        desk.run(&format!("check --deep {}", made["path"].as_str().unwrap())).ok();
+        desk.run(&format!("probe {question}")).ok();
+        assert_eq!(desk.run(&format!("solve {question} --json")).ok().json()["method"], "table");
+    }
+    desk.run("generate sides.game --piles 2 --height 6").ok();
+    desk.run("probe sides.game 6 5 --turn right").ok();
+    desk.run("generate merge.game --total 9").fails(1, "--reachable");
+    desk.run("generate merge.game --total 9 --reachable").ok();
+}

@@ -285,7 +285,10 @@ fn a_game_without_end_is_answered_only_where_the_unexplored_has_no_say() {
 
     // The win is four moves up, and then one move down.
     let escape = rules("a -> a + 1\na -> 0 if a = 9");
-    assert_eq!(ask(&escape, Metric::Remoteness).unwrap().value().remoteness(), Some(5));
+    assert_eq!(
+        Question::new(&escape, &[5]).metric(Metric::Remoteness).solve().unwrap().value().remoteness(),
+        Some(5)
+    );
     assert_eq!(solve(&escape, "5").value().outcome(), Outcome::Win);
     // Doubling overflows long before any budget ends.
     assert_eq!(solve(&rules("a -> 2a\na -> 0 if a = 20"), "5").value().outcome(), Outcome::Win);
@@ -328,7 +331,11 @@ fn built_in_games_take_piles_of_63_bits() {
         ask("wythoff", &[2_880_067_194_370_816_120, 4_660_046_610_375_530_309]).value().outcome(),
         Outcome::Loss
     );
-    assert_eq!(ask("waldo", &[i64::MAX, 7]).moves().map(<[_]>::len), Some(14));
+    let [wide, narrow] = [i64::MAX, 1000].map(|first| ask("waldo", &[first, 7]));
+    assert_eq!(
+        (wide.winning()[0].take(), wide.value().outcome()),
+        (narrow.winning()[0].take(), Outcome::Win)
+    );
 
     let (huge, kayles) = (12 * 10_i64.pow(17) + 100, ask("kayles", &[100, 17]));
     let past = ask("kayles", &[huge, 17]);

@@ -54,18 +54,17 @@ impl Reachable {
         Ok(found)
     }
 
-    /// A digest of the moves that `game` has from the first position of up to 1,024 groups, spread evenly. Headers store
-    /// it, so it never changes.
+    /// A digest of the moves that `game` has from the positions of up to 512 groups, spread evenly. Headers store the
+    /// digest, so it never changes.
     pub fn fingerprint(&self, game: &dyn Game) -> Option<u64> {
         let mut digest = 0;
-        for group in (0..self.groups()).step_by(self.groups().div_ceil(1024).max(1) as usize) {
-            let (position, _) = self.positions_of(group).ok()?.into_iter().next()?;
-            let moves = steps(game, &position, usize::MAX).ok()??;
-            let children = BTreeSet::from_iter(moves.iter().map(|step| self.keys.of(&step.to)));
-            digest = children
-                .iter()
-                .flatten()
-                .fold(mix(digest ^ group), |digest, &byte| mix(digest ^ u64::from(byte)));
+        for group in (0..self.groups()).step_by(self.groups().div_ceil(512).max(1) as usize) {
+            for (position, _) in self.positions_of(group).ok()? {
+                let moves = steps(game, &position, usize::MAX).ok()??;
+                let children = BTreeSet::from_iter(moves.iter().map(|step| self.keys.of(&step.to)));
+                let bytes = children.iter().flatten().map(|&byte| u64::from(byte));
+                digest = bytes.chain([256]).fold(digest, |digest, number| mix(digest ^ number));
+            }
         }
         Some(digest)
     }

@@ -13,11 +13,13 @@
 //! | The dense table | it is in reach, and takes every move |
 //! | The search, to its end | it is not forecast to be hopeless |
 
+use std::time::Duration;
+
 use heapbase_core::budget::Spent;
 use heapbase_core::game::needs_search;
 use heapbase_core::{Game, Metric, Position, Value};
 
-use super::dense::{Plan, covering};
+use super::dense::{Attempt, History, Plan};
 use super::question::{Question, Terms, has_sums};
 use super::source::Source;
 use super::theorem::ByTheorem;
@@ -45,8 +47,9 @@ pub struct Knowledge {
     resources: Resources,
     sources: Vec<Box<dyn Source>>,
     search: Option<Search>,
-    /// The position that the last dense table was solved for, and the seconds that all those tables were to take.
-    last_dense: Option<(Vec<u32>, f64)>,
+    history: History,
+    /// When the work on the latest question began.
+    started: Duration,
     attempts: Attempts,
 }
 
@@ -57,7 +60,8 @@ impl Knowledge {
             resources,
             sources: Vec::new(),
             search: None,
-            last_dense: None,
+            history: History::default(),
+            started: Duration::ZERO,
             attempts: Attempts::default(),
         }
     }
@@ -98,6 +102,7 @@ impl Knowledge {
             return Ok(());
         };
         children.push(position.clone());
+        self.started = self.resources.host.clock();
         let work = (2.0 * search.work()).max(TRIAL_SECONDS * WORK_PER_SECOND);
         let result = self.run(&mut search, game, &children, Effort { work, ..Effort::ANY }, observer);
         self.search = Some(search);
@@ -112,6 +117,7 @@ impl Knowledge {
         observer: &mut Observer,
     ) -> Result<Option<Box<dyn Source>>, Error> {
         let (Terms { play, metric: asked, .. }, resources) = (self.terms, &self.resources.clone());
+        self.started = resources.host.clock();
         let (wanted, dense) = (asked.unwrap_or(game.default_metric()), !needs_search(game, play));
         // A heap past the narrow numbers needs a period, as does the greatest narrow heap.
         let clamped =
@@ -170,10 +176,12 @@ impl Knowledge {
         let may_prove = self.terms.metric.is_some()
             || !plan.as_ref().is_some_and(|plan| seconds.is_finite() && plan.is_cheap());
         if let Some(plan) = plan.take_if(|_| seconds < MOMENT_SECONDS) {
-            match self.solve_densely(game, position, &plan, observer)? {
-                Ok(source) => return Ok(Some(source)),
-                Err(too_large) => (refusal, seconds) = (too_large, f64::INFINITY),
+            match self.history.solve(&plan, position, resources, observer)? {
+                Attempt::Solved(source) => return Ok(Some(source)),
+                Attempt::Refused(reason) => refusal = Some(reason),
+                Attempt::Unfit => {}
             }
+            seconds = f64::INFINITY;
         }
         let proofs = (self.terms, resources, seconds);
         if may_prove
@@ -207,58 +215,26 @@ impl Knowledge {
             return Ok(Some(source));
         }
         if let Some(plan) = plan {
-            match self.solve_densely(game, position, &plan, observer)? {
-                Ok(source) => return Ok(Some(source)),
-                Err(too_large) => refusal = too_large,
+            match self.history.solve(&plan, position, resources, observer)? {
+                Attempt::Solved(source) => return Ok(Some(source)),
+                Attempt::Refused(reason) => refusal = Some(reason),
+                Attempt::Unfit => {}
             }
         }
         let seconds = self.terms.seconds.unwrap_or(USUAL_SECONDS);
         let hopeless =
             if self.terms.seconds.is_some() { f64::INFINITY } else { HOPELESS * seconds * WORK_PER_SECOND };
-        match (
-            self.search_for(game, position, cheapest, Effort { hopeless, ..Effort::ANY }, observer),
-            refusal,
-            &self.search,
-        ) {
-            (Err(Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_)), Some(refusal), _) => {
-                Err(refusal)
-            }
-            (Err(stop), _, Some(search)) => Err(search.refusal(stop, seconds, resources.memory_to_grow_in())),
-            _ => Ok(None),
-        }
-    }
-
-    /// The dense table, which holds the positions of earlier questions too where that costs little more. The inner error
-    /// is the refusal of a table that is out of reach, or nothing if no dense table takes the game's moves.
-    fn solve_densely(
-        &mut self,
-        game: &dyn Game,
-        position: &Position,
-        plan: &Plan,
-        observer: &mut Observer,
-    ) -> Result<Result<Box<dyn Source>, Option<Error>>, Error> {
-        let (resources, piles) = (&self.resources, position.plain().unwrap_or_default());
-        let (earlier, spent) = self.last_dense.take().unwrap_or_default();
-        let cover = covering(game, &earlier, &piles).filter(|_| !earlier.is_empty() && !piles.is_empty());
-        let allowed = 4.0 * (spent + plan.seconds(resources)) + MOMENT_SECONDS;
-        let wider = cover
-            .as_ref()
-            .and_then(|cover| Some((cover, plan.for_position(game, self.terms.play, cover, resources)?)));
-        let wider = wider.filter(|(_, wider)| wider.seconds(resources) < allowed && allowed.is_finite());
-        for (piles, plan) in wider.iter().map(|(cover, wider)| (*cover, wider)).chain([(&piles, plan)]) {
-            match plan.solve(resources, observer) {
-                Ok(source) if source.value_of(position)?.is_some() => {
-                    self.last_dense = Some((piles.clone(), spent + plan.seconds(resources)));
-                    return Ok(Ok(source));
-                }
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                Err(refusal @ Error::TooLarge(_)) if Some(piles) != cover.as_ref() => {
-                    return Ok(Err(Some(refusal)));
-                }
-                Ok(_) | Err(_) => {}
-            }
-        }
-        Ok(Err(None))
+        let Err(stop) =
+            self.search_for(game, position, cheapest, Effort { hopeless, ..Effort::ANY }, observer)
+        else {
+            return Ok(None);
+        };
+        // What a failed search holds would leave later questions no room.
+        let search = self.search.take().expect("a search has just run");
+        let dense_says_more = matches!(stop, Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_));
+        Err(refusal
+            .filter(|_| dense_says_more)
+            .unwrap_or_else(|| search.refusal(stop, seconds, resources.memory_to_grow_in())))
     }
 
     /// Runs the session's search, which starts afresh if it had another metric.
@@ -285,7 +261,8 @@ impl Knowledge {
         effort: Effort,
         observer: &mut Observer,
     ) -> Result<(), Stop> {
-        let seconds = self.terms.seconds.unwrap_or(USUAL_SECONDS);
+        let spent = self.resources.host.clock().saturating_sub(self.started).as_secs_f64();
+        let seconds = self.terms.seconds.unwrap_or(USUAL_SECONDS) - spent;
         self.resources
             .under_budget(seconds, observer.0, |budget| search.solve(game, positions, effort, budget))
     }

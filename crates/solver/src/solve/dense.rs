@@ -1,6 +1,6 @@
 //! The plan for solving a position densely: by sums of single heaps, or by a table in memory.
 
-use heapbase_core::{Game, Metric, Play};
+use heapbase_core::{Game, Metric, Position};
 
 use super::induction::Induction;
 use super::nearest;
@@ -15,6 +15,8 @@ use crate::report::Observer;
 const MOVES_FOR_DEFAULT: f64 = 1e9;
 /// About the seconds for each square of the largest heap, where heaps split in a way that has no estimate.
 const SPLIT_SECONDS: f64 = 1e-9;
+/// A table for later questions may always take this much longer.
+const SPARE_SECONDS: f64 = 0.1;
 
 pub enum Plan<'a> {
     Sums(Question<'a>, Metric),
@@ -54,7 +56,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Carries the plan out, or refuses it with its cost.
-    pub fn solve(&self, resources: &Resources, observer: &mut Observer) -> Result<Box<dyn Source>, Error> {
+    fn solve(&self, resources: &Resources, observer: &mut Observer) -> Result<Box<dyn Source>, Error> {
         Ok(match self {
             Self::Sums(question, metric) => {
                 Box::new(SingleHeaps::solve(question, resources, *metric, observer)?)
@@ -66,36 +68,100 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// A plan of this kind and metric for another position.
-    pub fn for_position(
-        &self,
-        game: &'a dyn Game,
-        play: Play,
-        position: &'a [u32],
-        resources: &'a Resources,
-    ) -> Option<Self> {
-        let question = Question { game, position, play };
+    fn question(&self) -> &Question<'a> {
         match self {
-            Self::Sums(_, metric) => Some(Self::Sums(question, *metric)),
-            Self::Cells(induction) => Self::cells(&question, resources, induction.metric).ok(),
+            Self::Sums(question, _) => question,
+            Self::Cells(induction) => &induction.question,
+        }
+    }
+
+    /// A plan of this kind and metric for another position.
+    fn for_position<'b>(&self, position: &'b [u32], resources: &'b Resources) -> Option<Plan<'b>>
+    where
+        'a: 'b,
+    {
+        let question = Question { position, ..*self.question() };
+        match self {
+            Self::Sums(_, metric) => Some(Plan::Sums(question, *metric)),
+            Self::Cells(induction) => Plan::cells(&question, resources, induction.metric).ok(),
         }
     }
 }
 
-/// Piles that both `earlier` and `position` fit under. A pile that has to grow gets room to grow further, so that a
-/// run of rising questions needs few tables.
-pub fn covering(game: &dyn Game, earlier: &[u32], position: &[u32]) -> Option<Vec<u32>> {
+/// What a session has solved densely. A later table takes in the earlier positions where that costs little more, so that
+/// a run of questions needs few tables.
+#[derive(Default)]
+pub struct History {
+    /// The position that the last table was solved for.
+    piles: Vec<u32>,
+    /// The seconds that all the tables were to take.
+    seconds: f64,
+}
+
+/// What became of a plan.
+pub enum Attempt {
+    Solved(Box<dyn Source>),
+    /// The plan is out of reach, for this reason.
+    Refused(Error),
+    /// No dense table takes the game's moves.
+    Unfit,
+}
+
+impl History {
+    /// Solves the `plan` for `position`, or else a wider plan.
+    pub fn solve(
+        &mut self,
+        plan: &Plan,
+        position: &Position,
+        resources: &Resources,
+        observer: &mut Observer,
+    ) -> Result<Attempt, Error> {
+        let Question { game, position: piles, .. } = *plan.question();
+        let allowed = 4.0 * (self.seconds + plan.seconds(resources)) + SPARE_SECONDS;
+        let is_worth_widening = !self.piles.is_empty() && allowed.is_finite();
+        for room in [true, false].into_iter().filter(|_| is_worth_widening) {
+            let Some(cover) = covering(game, &self.piles, piles, room) else { break };
+            let wider =
+                plan.for_position(&cover, resources).filter(|wider| wider.seconds(resources) < allowed);
+            if let Some(wider) = wider
+                && let solved @ Attempt::Solved(_) = self.attempt(&wider, position, resources, observer)?
+            {
+                return Ok(solved);
+            }
+        }
+        self.attempt(plan, position, resources, observer)
+    }
+
+    fn attempt(
+        &mut self,
+        plan: &Plan,
+        position: &Position,
+        resources: &Resources,
+        observer: &mut Observer,
+    ) -> Result<Attempt, Error> {
+        Ok(match plan.solve(resources, observer) {
+            Ok(source) if source.value_of(position)?.is_some() => {
+                *self = Self {
+                    piles: plan.question().position.to_vec(),
+                    seconds: self.seconds + plan.seconds(resources),
+                };
+                Attempt::Solved(source)
+            }
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(refusal @ Error::TooLarge(_)) => Attempt::Refused(refusal),
+            Ok(_) | Err(_) => Attempt::Unfit,
+        })
+    }
+}
+
+/// Piles that both `earlier` and `position` fit under. With `room`, the piles of `position` may grow by half.
+fn covering(game: &dyn Game, earlier: &[u32], position: &[u32], room: bool) -> Option<Vec<u32>> {
     let (earlier, mut piles) = (canonical(game.order(), earlier), canonical(game.order(), position));
     if game.order().has_places() && earlier.len() != piles.len() {
         return None;
     }
+    piles.iter_mut().filter(|_| room).for_each(|pile| *pile = pile.saturating_add(pile.div_ceil(2)));
     piles.resize(piles.len().max(earlier.len()), 0);
-    for (at, pile) in piles.iter_mut().enumerate() {
-        let before = earlier.get(at).copied().unwrap_or(0);
-        *pile = if *pile > before { (*pile).max(before.saturating_add(before / 2 + 1)) } else { before };
-    }
-    if !game.order().has_places() {
-        (1..piles.len()).rev().for_each(|at| piles[at - 1] = piles[at - 1].max(piles[at]));
-    }
+    piles.iter_mut().zip(earlier).for_each(|(pile, before)| *pile = before.max(*pile));
     Some(piles)
 }

@@ -71,11 +71,8 @@ impl<'a> Session<'a> {
         observer: Listener,
     ) -> Result<Solution<WideMove>, Error> {
         let (asked, position, terms) = (position, self.complete(position)?, self.knowledge.terms);
-        let table = table.map(|table| FromTable {
-            table,
-            metric: terms.metric.unwrap_or(table.info().metric()),
-            proof: None,
-        });
+        let table =
+            table.map(|table| FromTable { table, metric: terms.metric.unwrap_or(table.info().metric()) });
         let from_table = table.as_ref().and_then(|table| match table.value_of(&position).transpose()? {
             Ok(value) => Some(solution(&*self.game, terms, (&position, value), table, with_moves)),
             Err(error) => Some(Err(error.into())),

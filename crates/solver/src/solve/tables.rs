@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 
 use heapbase_core::text::printable;
 use heapbase_core::{Game, Metric, Position, Value};
+use heapbase_lookup::internal::kinds::quotient::QuotientTable;
 use heapbase_lookup::internal::{Values, Winning};
 use heapbase_lookup::{Error, Table};
 
@@ -13,8 +14,6 @@ pub struct FromTable<T> {
     pub table: T,
     /// The table's metric, or the outcome.
     pub metric: Metric,
-    /// How a table in memory was made, in a sentence.
-    pub proof: Option<String>,
 }
 
 impl<T: Borrow<Table>> Values for FromTable<T> {
@@ -33,10 +32,11 @@ impl<T: Borrow<Table>> Values for FromTable<T> {
 
 impl<T: Borrow<Table> + Send> Source for FromTable<T> {
     fn method(&self, position: &Position) -> Method {
-        if let Some(proof) = &self.proof {
-            return Method::new(Way::Theorem, proof.clone());
+        let table = self.table.borrow();
+        if table.path().is_none() && table.info().is_unbounded() {
+            return Method::new(Way::Theorem, by_theorem(table));
         }
-        let (table, largest) = (self.table.borrow(), position.piles().iter().max().copied().unwrap_or(0));
+        let largest = position.piles().iter().max().copied().unwrap_or(0);
         let path = printable(table.path().unwrap_or("".as_ref()).display());
         let period = table.period_for(&[largest.try_into().unwrap_or(u32::MAX)]);
         let how = match period {
@@ -45,4 +45,12 @@ impl<T: Borrow<Table> + Send> Source for FromTable<T> {
         };
         Method { way: Way::Table, how, period }
     }
+}
+
+fn by_theorem(table: &Table) -> String {
+    let theorem = match table.kind::<QuotientTable>() {
+        Some(quotient) => format!("the misère quotient, of order {}", quotient.figures().order),
+        None => "an automaton".to_owned(),
+    };
+    format!("By {theorem}, which is proved for {}.", table.info().extent())
 }

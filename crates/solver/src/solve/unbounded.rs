@@ -12,7 +12,7 @@ use crate::{proof, quotient};
 
 /// The share of a dense table's time that an attempt gets.
 const SHARE: f64 = 0.125;
-/// The most seconds for an attempt. Where the caller gives seconds, an attempt may have half of those.
+/// The most seconds for an attempt. Where the caller gives seconds, an attempt may have a quarter of those.
 const MOST_SECONDS: f64 = 3.0;
 /// A quotient is always worth this long, and an automaton is not looked for in less.
 const LEAST_SECONDS: f64 = 0.1;
@@ -32,7 +32,7 @@ pub struct Attempts {
 }
 
 fn seconds_for((terms, _, dense_seconds): Setting) -> f64 {
-    (SHARE * dense_seconds).min(terms.seconds.map_or(MOST_SECONDS, |seconds| seconds / 2.0))
+    (SHARE * dense_seconds).min(terms.seconds.map_or(MOST_SECONDS, |seconds| seconds / 4.0))
 }
 
 impl Attempts {
@@ -58,9 +58,7 @@ impl Attempts {
             self.quotient = Some((largest, seconds));
             return Ok(None);
         };
-        let (order, scope) = (found.quotient().figures().order, found.table.info().extent());
-        let proof = format!("By the misère quotient, of order {order}, which is proved for {scope}.");
-        Ok(Some(Box::new(FromTable { table: found.table, metric: Metric::Outcome, proof: Some(proof) })))
+        Ok(Some(Box::new(FromTable { table: found.table, metric: Metric::Outcome })))
     }
 
     /// An automaton for as many piles as `position` has, if one is proved soon.
@@ -98,7 +96,6 @@ impl Attempts {
             self.automata.push((piles, seconds));
             return Ok(None);
         };
-        let proof = format!("By an automaton, which is proved for {}.", table.info().extent());
-        Ok(Some(Box::new(FromTable { table, metric, proof: Some(proof) })))
+        Ok(Some(Box::new(FromTable { table, metric })))
     }
 }
