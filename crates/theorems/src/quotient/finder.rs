@@ -118,7 +118,7 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
                 match self.settle(heap) {
                     Err(Halt::Stopped(Stop::Growth)) => capped.insert(0, start),
                     Err(Halt::Stopped(Stop::Memory)) => {
-                        self.sets.levels.truncate(1);
+                        self.sets.keep_levels(0);
                         self.sets.measure();
                     }
                     result => return result,

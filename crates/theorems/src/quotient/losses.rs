@@ -16,11 +16,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::level::{ALL, EMPTY, Node, Set, map_bytes};
 use super::meter::Stop;
-use super::sets::{ALL, EMPTY, Level, Set, Sets, map_bytes};
+use super::sets::{Layer, Sequence, Sets, State};
 
 /// The operations on sets recurse through the levels, so the stack limits their number.
 const MOST_LEVELS: usize = 1000;
+/// So many of the latest solutions with the right first slice are tried, before a set is solved slice by slice.
+const MOST_TRIED: usize = 64;
 
 /// The options of one active heap, each as the ascending numbers of the active heaps that it leaves.
 pub type LevelOptions = Rc<[Vec<u32>]>;
@@ -30,23 +33,29 @@ pub type LevelOptions = Rc<[Vec<u32>]>;
 pub struct Solutions {
     options: LevelOptions,
     reached: FxHashMap<Set, Set>,
-    needed: FxHashMap<Set, Set>,
     /// The losses, by the set of wins that was given.
     solved: FxHashMap<Set, Set>,
-    /// Each distinct set of losses with its [need](Sets::need), by its first slice.
-    by_first_slice: FxHashMap<Set, Vec<(Set, Set)>>,
-    count: usize,
+    later_slices: FxHashMap<State, Set>,
+    /// For each distinct set of losses, the positions outside it that have no move into it. They must be wins already.
+    needs: FxHashMap<Set, Set>,
+    later_needs: FxHashMap<Set, Set>,
+    /// Those sets of losses, by their first slice.
+    by_first_slice: FxHashMap<Set, Vec<Set>>,
 }
 
 impl Solutions {
     /// How many distinct sets of losses there are.
     pub fn count(&self) -> usize {
-        self.count
+        self.needs.len()
     }
 
     pub fn bytes(&self) -> usize {
-        let maps: usize = [&self.reached, &self.needed, &self.solved].into_iter().map(map_bytes).sum();
-        maps + map_bytes(&self.by_first_slice) + 32 * self.count + 48 * self.options.len()
+        let maps: usize =
+            [&self.reached, &self.solved, &self.needs, &self.later_needs].into_iter().map(map_bytes).sum();
+        maps + map_bytes(&self.later_slices)
+            + map_bytes(&self.by_first_slice)
+            + 32 * self.count()
+            + 48 * self.options.len()
     }
 }
 
@@ -56,90 +65,62 @@ impl Sets<'_, '_> {
     pub fn set_level(&mut self, level: usize, options: LevelOptions) -> Result<(), Stop> {
         if level > MOST_LEVELS {
             return Err(Stop::Memory);
-        } else if self.levels.get(level).is_none_or(|known| known.solutions.options != options) {
-            self.levels.truncate(level);
-            self.levels.push(Level::new(Solutions { options, ..Solutions::default() }));
+        } else if self.layers.get(level).is_none_or(|known| known.solutions.options != options) {
+            self.keep_levels(level - 1);
+            self.layers.push(Layer::new(Solutions { options, ..Solutions::default() }));
         }
         Ok(())
     }
 
     /// The losses at the `top` level under misère play, where the empty position is a win.
     pub fn misere_losses(&mut self, top: usize) -> Result<Set, Stop> {
-        self.levels.truncate(top + 1);
-        self.pending.clear();
-        let mut empty_position = ALL;
-        for level in 1..=top {
-            self.pending.extend([empty_position, EMPTY]);
-            empty_position = self.finish(level, 0, 1)?;
-        }
+        self.keep_levels(top);
+        let empty_position =
+            self.layers[1..].iter_mut().fold(ALL, |lower, layer| layer.sets.prepend(lower, EMPTY));
         self.solve(top, empty_position)
     }
 
     fn solve(&mut self, level: usize, wins: Set) -> Result<Set, Stop> {
         if level == 0 {
-            return Ok(if wins == ALL { EMPTY } else { ALL });
-        } else if let Some(&known) = self.levels[level].solutions.solved.get(&wins) {
+            return Ok(complement_at_level_0(wins));
+        } else if let Some(&known) = self.layers[level].solutions.solved.get(&wins) {
             return Ok(known);
         }
-        let first_slice = self.solve(level - 1, self.child(level, self.lasso(level, wins), 0))?;
+        let Node { first, rest, .. } = self.node(level, wins);
+        let first_slice = self.solve(level - 1, first)?;
         let losses = match self.earlier_solution(level, wins, first_slice)? {
             Some(losses) => losses,
             None => {
-                let losses = self.solve_by_slices(level, wins, first_slice)?;
-                let (need, solutions) = (self.need(level, losses)?, &mut self.levels[level].solutions);
-                solutions.by_first_slice.entry(first_slice).or_default().push((losses, need));
-                solutions.count += 1;
-                losses
+                let later = self.build(LaterSlices, level, (rest, first_slice))?;
+                self.layers[level].sets.prepend(first_slice, later)
             }
         };
-        self.levels[level].solutions.solved.insert(wins, losses);
+        self.need(level, losses)?;
+        self.layers[level].solutions.solved.insert(wins, losses);
         Ok(losses)
     }
 
     /// An earlier set of losses is the solution just if it has none of the `wins`, and all that it needs are `wins`.
     fn earlier_solution(&mut self, level: usize, wins: Set, first_slice: Set) -> Result<Option<Set>, Stop> {
-        let earlier = |sets: &Self, number: usize| {
-            sets.levels[level].solutions.by_first_slice.get(&first_slice)?.get(number).copied()
-        };
-        let mut number = 0;
-        while let Some((losses, need)) = earlier(self, number) {
-            if self.are_disjoint(level, losses, wins)? && self.is_subset(level, need, wins)? {
-                return Ok(Some(losses));
+        let earlier = self.layers[level].solutions.by_first_slice.get(&first_slice);
+        for losses in Vec::from_iter(earlier.into_iter().flatten().rev().take(MOST_TRIED).copied()) {
+            if self.are_disjoint(level, losses, wins)? {
+                let need = self.need(level, losses)?;
+                if self.is_subset(level, need, wins)? {
+                    return Ok(Some(losses));
+                }
             }
-            number += 1;
         }
         Ok(None)
     }
 
-    fn solve_by_slices(&mut self, level: usize, wins: Set, first_slice: Set) -> Result<Set, Stop> {
-        let (lasso, first) = (self.lasso(level, wins), self.pending.len());
-        let (cycle, mut place) = ((lasso.length - lasso.tail) as usize, 0);
-        self.pending.push(first_slice);
-        loop {
-            let slices = &self.pending[first..];
-            let (copies, before) = (slices.len(), slices[slices.len() - 1]);
-            let mut at_same_place = (lasso.tail.max(1) as usize..=copies).rev().step_by(cycle).skip(1);
-            if let Some(tail) = at_same_place.find(|&earlier| slices[earlier - 1] == before) {
-                return self.finish(level, first, tail as u32);
-            } else if copies > self.meter.caps.lasso {
-                return Err(Stop::Growth);
-            }
-            place = lasso.after(place);
-            let reached = self.reach(level, before)?;
-            let wins = self.union(level - 1, self.child(level, lasso, place), reached)?;
-            let slice = self.solve(level - 1, wins)?;
-            self.pending.push(slice);
-            self.spend(copies / 16)?;
-        }
-    }
-
     /// The positions one level down that are in `slice` once some option of this level's heap is added.
     fn reach(&mut self, level: usize, slice: Set) -> Result<Set, Stop> {
-        if let Some(&known) = self.levels[level].solutions.reached.get(&slice) {
+        if let Some(&known) = self.layers[level].solutions.reached.get(&slice) {
             return Ok(known);
         }
         let mut shifted = Vec::new();
-        for option in self.levels[level].solutions.options.clone().iter() {
+        for option in self.layers[level].solutions.options.clone().iter() {
             shifted
                 .push(option.iter().try_fold(slice, |set, &heap| self.shift(level - 1, set, heap as usize))?);
         }
@@ -147,28 +128,84 @@ impl Sets<'_, '_> {
         shifted.sort_unstable();
         shifted.dedup();
         let reached = shifted.into_iter().try_fold(EMPTY, |all, set| self.union(level - 1, all, set))?;
-        self.levels[level].solutions.reached.insert(slice, reached);
+        self.layers[level].solutions.reached.insert(slice, reached);
         Ok(reached)
     }
 
-    /// The positions outside `losses` that have no move into `losses`. They must be wins already.
+    /// The [need](Solutions::needs) of a set of `losses`, which from now on counts among the level's solutions.
     fn need(&mut self, level: usize, losses: Set) -> Result<Set, Stop> {
         if level == 0 {
-            return Ok(if losses == ALL { EMPTY } else { ALL });
-        } else if let Some(&known) = self.levels[level].solutions.needed.get(&losses) {
+            return Ok(complement_at_level_0(losses));
+        } else if let Some(&known) = self.layers[level].solutions.needs.get(&losses) {
             return Ok(known);
         }
-        let (lasso, first) = (self.lasso(level, losses), self.pending.len());
-        let (mut place, mut reached) = (0, EMPTY);
-        for _ in 0..=lasso.length {
-            let slice = self.child(level, lasso, place);
-            let within_slice = self.need(level - 1, slice)?;
-            let child = self.difference(level - 1, within_slice, reached)?;
-            self.pending.push(child);
-            (place, reached) = (lasso.after(place), self.reach(level, slice)?);
-        }
-        let need = self.finish(level, first, lasso.tail + 1)?;
-        self.levels[level].solutions.needed.insert(losses, need);
+        let first_slice = self.node(level, losses).first;
+        let (first, later) =
+            (self.need(level - 1, first_slice)?, self.build(LaterNeeds, level, (losses, EMPTY))?);
+        let Layer { sets, solutions, .. } = &mut self.layers[level];
+        let need = sets.prepend(first, later);
+        solutions.needs.insert(losses, need);
+        solutions.by_first_slice.entry(first_slice).or_default().push(losses);
         Ok(need)
+    }
+}
+
+fn complement_at_level_0(set: Set) -> Set {
+    if set == ALL { EMPTY } else { ALL }
+}
+
+/// The slices from slice c on, for c of 1 or more. The state is W from its child c on, and slice c - 1.
+#[derive(Clone, Copy)]
+struct LaterSlices;
+
+impl Sequence for LaterSlices {
+    fn known(self, sets: &Sets, level: usize, state: State) -> Option<Set> {
+        sets.layers[level].solutions.later_slices.get(&state).copied()
+    }
+
+    fn note(self, sets: &mut Sets, level: usize, state: State, set: Set) {
+        sets.layers[level].solutions.later_slices.insert(state, set);
+    }
+
+    fn step(self, sets: &mut Sets, level: usize, (wins, before): State) -> Result<(Set, State), Stop> {
+        let (Node { first, rest, .. }, reached) = (sets.node(level, wins), sets.reach(level, before)?);
+        let wins = sets.union(level - 1, first, reached)?;
+        let slice = sets.solve(level - 1, wins)?;
+        Ok((slice, (rest, slice)))
+    }
+
+    fn repetition(
+        self,
+        sets: &Sets,
+        _: usize,
+        earlier: &[State],
+        state: State,
+    ) -> Result<Option<usize>, Stop> {
+        match earlier.iter().rposition(|&other| other == state) {
+            None if earlier.len() >= sets.meter.caps.lasso => Err(Stop::Growth),
+            place => Ok(place),
+        }
+    }
+}
+
+/// The children of a need from child c on, for c of 1 or more: what slice c needs, unless a move reaches slice c - 1. The
+/// state is the losses from slice c - 1 on, beside [`EMPTY`].
+#[derive(Clone, Copy)]
+struct LaterNeeds;
+
+impl Sequence for LaterNeeds {
+    fn known(self, sets: &Sets, level: usize, (losses, _): State) -> Option<Set> {
+        sets.layers[level].solutions.later_needs.get(&losses).copied()
+    }
+
+    fn note(self, sets: &mut Sets, level: usize, (losses, _): State, set: Set) {
+        sets.layers[level].solutions.later_needs.insert(losses, set);
+    }
+
+    fn step(self, sets: &mut Sets, level: usize, (losses, _): State) -> Result<(Set, State), Stop> {
+        let Node { first: before, rest, .. } = sets.node(level, losses);
+        let (needed, reached) =
+            (sets.need(level - 1, sets.node(level, rest).first)?, sets.reach(level, before)?);
+        Ok((sets.difference(level - 1, needed, reached)?, (rest, EMPTY)))
     }
 }

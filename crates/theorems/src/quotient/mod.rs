@@ -1,11 +1,12 @@
 //! Finds and proves the misère quotient of a game whose move replaces one heap by smaller heaps.
 //!
-//! A few *active* heaps are solved exactly, on sets of positions (`sets`, `losses`). The distinct shifts of the set of
+//! A few *active* heaps are solved exactly, on sets of positions (`level`, `sets`, `losses`). The distinct shifts of the set of
 //! losses are the elements of the quotient (`reduction`). Every other heap is proved to act like a sum of smaller active
 //! heaps, its *stand-in* (`stand_ins`). A heap that has no stand-in becomes active (`finder`).
 
 mod bits;
 mod finder;
+mod level;
 mod losses;
 mod meter;
 mod options;

@@ -1,50 +1,36 @@
-//! Sets of positions, as diagrams of lassos.
-//!
-//! The active heaps are numbered from 1, smallest first. A set at *level* i holds positions of heaps 1 to i. Its child c
-//! is the set, at level i - 1, of what may go with exactly c copies of heap i. The children repeat in the end, so they
-//! are stored as a *lasso*: a tail, and then a loop.
-//!
-//! ```text
-//! copies   0   1   2   3   4   5   6 ...
-//! child    A   B   C   D   C   D   C ...      tail A B, loop C D
-//! ```
-//!
-//! Each level stores a set once, with the shortest loop and tail, so equal sets have equal numbers.
+//! Operations on [sets of positions](super::level). Each goes child by child, and remembers its results.
 
-use std::collections::HashMap;
-use std::hash::BuildHasher;
+use rustc_hash::FxHashMap;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
+use super::level::{ALL, EMPTY, Level, Node, Set, map_bytes};
 use super::losses::Solutions;
 use super::meter::{Meter, Stop};
 
-/// A set, by its number within its level.
-pub type Set = u32;
-/// These two are the same at every level, and level 0 has no others.
-pub const EMPTY: Set = 0;
-pub const ALL: Set = 1;
-const UNKNOWN: u32 = u32::MAX;
-
-/// A lasso that fits two others may be this many times as long as the cap on the lassos of losses.
+/// A loop that fits two others may be this many times as long as the cap on the lassos of losses.
 const LONGEST_PAIRING: usize = 64;
 
-#[derive(Clone, Copy)]
-pub struct Lasso {
-    /// Where the children start among those of the level.
-    start: u32,
-    pub tail: u32,
-    /// The tail and the loop together.
-    pub length: u32,
-    /// Where the set's shifts start among those of the level, once any is asked for.
-    shifts: u32,
-}
+/// All that decides the children of a set from some child on.
+pub type State = (Set, Set);
 
-impl Lasso {
-    /// The place of the child that follows the child at `place`.
-    #[inline(always)]
-    pub fn after(self, place: u32) -> u32 {
-        if place + 1 < self.length { place + 1 } else { self.tail }
+/// Gives the children of a set one after another.
+pub trait Sequence: Copy {
+    /// The set whose children follow from `state`, if that is known without work.
+    fn known(self, sets: &Sets, level: usize, state: State) -> Option<Set>;
+
+    fn note(self, sets: &mut Sets, level: usize, state: State, set: Set);
+
+    /// The next child, and the state after that child.
+    fn step(self, sets: &mut Sets, level: usize, state: State) -> Result<(Set, State), Stop>;
+
+    /// The place of `state` among the `earlier` states, if it repeats one of them.
+    fn repetition(
+        self,
+        sets: &Sets,
+        level: usize,
+        earlier: &[State],
+        state: State,
+    ) -> Result<Option<usize>, Stop> {
+        sets.closing(level, earlier, state)
     }
 }
 
@@ -52,126 +38,162 @@ impl Lasso {
 enum Operation {
     Union,
     Difference,
+    /// These two tests give [`ALL`] if they hold, and else [`EMPTY`].
     Disjoint,
     Subset,
 }
 
-pub struct Level {
-    lassos: Vec<Lasso>,
-    children: Vec<Set>,
-    /// A hash table of the sets, by their children.
-    slots: Vec<Set>,
-    /// For some sets, the shift by each heap.
-    shifts: Vec<Set>,
+/// One level's sets, and what is known of them.
+pub struct Layer {
+    pub sets: Level,
     /// The results of each [`Operation`], which may be forgotten.
-    results: [FxHashMap<(Set, Set), Set>; 4],
+    results: [FxHashMap<State, Set>; 4],
     pub solutions: Solutions,
 }
 
-pub fn map_bytes<K, V, S>(map: &HashMap<K, V, S>) -> usize {
-    map.capacity() * (size_of::<(K, V)>() + 1) * 8 / 7
-}
-
-impl Level {
+impl Layer {
     pub fn new(solutions: Solutions) -> Self {
-        let (lassos, children, shifts) = Default::default();
-        let mut level = Self {
-            lassos,
-            children,
-            slots: vec![UNKNOWN; 16],
-            shifts,
-            results: Default::default(),
-            solutions,
-        };
-        assert_eq!([level.intern(&[EMPTY], 0), level.intern(&[ALL], 0)], [EMPTY, ALL]);
-        level
-    }
-
-    fn children_of(&self, lasso: Lasso) -> &[Set] {
-        &self.children[lasso.start as usize..][..lasso.length as usize]
-    }
-
-    /// The slot of the set with these children, or else the free slot where that set belongs.
-    #[inline]
-    fn slot(&self, children: &[Set], tail: u32) -> usize {
-        let mask = self.slots.len() - 1;
-        let mut slot = FxBuildHasher.hash_one((tail, children)) as usize & mask;
-        while let Some(&lasso) = self.lassos.get(self.slots[slot] as usize)
-            && !(lasso.tail == tail && self.children_of(lasso).iter().eq(children))
-        {
-            slot = (slot + 1) & mask;
-        }
-        slot
-    }
-
-    fn intern(&mut self, children: &[Set], tail: u32) -> Set {
-        let (slot, set) = (self.slot(children, tail), self.lassos.len() as Set);
-        if self.slots[slot] != UNKNOWN {
-            return self.slots[slot];
-        }
-        let (start, length) = (self.children.len() as u32, children.len() as u32);
-        self.lassos.push(Lasso { start, tail, length, shifts: UNKNOWN });
-        self.children.extend(children);
-        self.slots[slot] = set;
-        if 2 * self.lassos.len() > self.slots.len() {
-            self.slots = vec![UNKNOWN; 2 * self.slots.len()];
-            for (set, &lasso) in (0..).zip(&self.lassos) {
-                let slot = self.slot(self.children_of(lasso), lasso.tail);
-                self.slots[slot] = set;
-            }
-        }
-        set
+        Self { sets: Level::new(), results: Default::default(), solutions }
     }
 
     fn bytes(&self) -> u64 {
-        let words = self.children.capacity() + self.slots.len() + self.shifts.capacity();
-        let results: usize = self.results.iter().map(map_bytes).sum();
-        (4 * words + size_of::<Lasso>() * self.lassos.capacity() + results + self.solutions.bytes()) as u64
+        (self.sets.bytes() + self.results.iter().map(map_bytes).sum::<usize>() + self.solutions.bytes())
+            as u64
     }
 }
 
 /// The sets of every level.
 pub struct Sets<'m, 'b> {
-    pub levels: Vec<Level>,
-    /// The children of the sets that are being built, innermost last.
-    pub pending: Vec<Set>,
+    pub layers: Vec<Layer>,
+    /// The states and the children of the sets that are being built, innermost last.
+    states: Vec<State>,
+    children: Vec<Set>,
     pub meter: Meter<'m, 'b>,
 }
 
 impl<'m, 'b> Sets<'m, 'b> {
     pub fn new(meter: Meter<'m, 'b>) -> Self {
-        Self { levels: vec![Level::new(Solutions::default())], pending: Vec::new(), meter }
+        Self {
+            layers: vec![Layer::new(Solutions::default())],
+            states: Vec::new(),
+            children: Vec::new(),
+            meter,
+        }
+    }
+
+    /// Drops the levels above `top`, and whatever an operation that was stopped has left.
+    pub fn keep_levels(&mut self, top: usize) {
+        self.layers.truncate(top + 1);
+        self.states.clear();
+        self.children.clear();
     }
 
     #[inline(always)]
-    pub fn lasso(&self, level: usize, set: Set) -> Lasso {
-        self.levels[level].lassos[set as usize]
-    }
-
-    /// The child at a `place` within the `lasso`.
-    #[inline(always)]
-    pub fn child(&self, level: usize, lasso: Lasso, place: u32) -> Set {
-        self.levels[level].children[lasso.start as usize + place as usize]
+    pub fn node(&self, level: usize, set: Set) -> Node {
+        self.layers[level].sets.node(set)
     }
 
     pub fn has_empty_position(&self, level: usize, set: Set) -> bool {
-        (1..=level).rev().fold(set, |set, level| self.child(level, self.lasso(level, set), 0)) == ALL
+        (1..=level).rev().fold(set, |set, level| self.node(level, set).first) == ALL
     }
 
-    /// The set whose children are those that are pending from `first` on, and loop after the `tail`.
-    pub fn finish(&mut self, level: usize, first: usize, tail: u32) -> Result<Set, Stop> {
-        let (children, mut tail) = (&self.pending[first..], tail as usize);
-        let cycle = &children[tail..];
-        let repeats =
-            |&step: &usize| cycle.len() % step == 0 && cycle.iter().zip(&cycle[step..]).all(|(a, b)| a == b);
-        let cycle_length = (1..=cycle.len() / 2).find(repeats).unwrap_or(cycle.len());
-        while tail > 0 && children[tail - 1] == children[tail - 1 + cycle_length] {
-            tail -= 1;
+    #[inline(always)]
+    pub fn union(&mut self, level: usize, a: Set, b: Set) -> Result<Set, Stop> {
+        self.build(Operation::Union, level, (a, b))
+    }
+
+    pub fn difference(&mut self, level: usize, a: Set, b: Set) -> Result<Set, Stop> {
+        self.build(Operation::Difference, level, (a, b))
+    }
+
+    pub fn are_disjoint(&mut self, level: usize, a: Set, b: Set) -> Result<bool, Stop> {
+        self.test(Operation::Disjoint, level, (a, b))
+    }
+
+    pub fn is_subset(&mut self, level: usize, a: Set, b: Set) -> Result<bool, Stop> {
+        self.test(Operation::Subset, level, (a, b))
+    }
+
+    /// The positions that are in `set` once one more copy of active heap number `heap` is added.
+    #[inline(always)]
+    pub fn shift(&mut self, level: usize, set: Set, heap: usize) -> Result<Set, Stop> {
+        if heap == level {
+            Ok(self.node(level, set).rest)
+        } else {
+            self.build(Shift(heap), level, (set, EMPTY))
         }
-        let set = self.levels[level].intern(&children[..tail + cycle_length], tail as u32);
-        let steps = children.len();
-        self.pending.truncate(first);
-        self.spend(steps).map(|()| set)
+    }
+
+    /// The set whose children the `sequence` gives from `state` on.
+    #[inline(always)]
+    pub fn build(&mut self, sequence: impl Sequence, level: usize, state: State) -> Result<Set, Stop> {
+        sequence.known(self, level, state).map_or_else(|| self.build_anew(sequence, level, state), Ok)
+    }
+
+    #[inline(never)]
+    fn build_anew(&mut self, sequence: impl Sequence, level: usize, mut state: State) -> Result<Set, Stop> {
+        let (first_state, first_child) = (self.states.len(), self.children.len());
+        let mut set = loop {
+            let (child, next) = sequence.step(self, level, state)?;
+            self.states.push(state);
+            self.children.push(child);
+            self.spend(2)?;
+            state = next;
+            if let Some(known) = sequence.known(self, level, state) {
+                break known;
+            } else if let Some(tail) = sequence.repetition(self, level, &self.states[first_state..], state)? {
+                let start = self.layers[level].sets.repeat(&mut self.children[first_child + tail..]);
+                let mut set = start;
+                for place in first_state + tail..self.states.len() {
+                    sequence.note(self, level, self.states[place], set);
+                    set = self.node(level, set).rest;
+                }
+                self.states.truncate(first_state + tail);
+                break start;
+            }
+        };
+        for place in (0..self.states.len() - first_state).rev() {
+            set = self.layers[level].sets.prepend(self.children[first_child + place], set);
+            sequence.note(self, level, self.states[first_state + place], set);
+        }
+        self.states.truncate(first_state);
+        self.children.truncate(first_child);
+        Ok(set)
+    }
+
+    /// Whether the `test` holds of each child of one set and that of the other.
+    fn test(&mut self, test: Operation, level: usize, mut pair: State) -> Result<bool, Stop> {
+        let first_state = self.states.len();
+        let verdict = loop {
+            if let Some(known) = test.known(self, level, pair) {
+                break known;
+            } else if self.closing(level, &self.states[first_state..], pair)?.is_some() {
+                break ALL;
+            }
+            let (a, b) = (self.node(level, pair.0), self.node(level, pair.1));
+            self.states.push(pair);
+            if !self.test(test, level - 1, (a.first, b.first))? {
+                break EMPTY;
+            }
+            pair = (a.rest, b.rest);
+        };
+        let steps = self.states.len() - first_state;
+        (first_state..self.states.len())
+            .for_each(|place| test.note(self, level, self.states[place], verdict));
+        self.states.truncate(first_state);
+        self.spend(1 + steps).map(|()| verdict == ALL)
+    }
+
+    /// The place of `pair` among the `earlier` pairs of a walk along two lassos. Only the first pair that is on both loops
+    /// can be the first to come again.
+    #[inline]
+    fn closing(&self, level: usize, earlier: &[State], pair: State) -> Result<Option<usize>, Stop> {
+        let Some(&(a, b)) = earlier.first() else { return Ok(None) };
+        let tail = self.node(level, a).tail.max(self.node(level, b).tail) as usize;
+        if earlier.len().saturating_sub(tail) > self.meter.caps.lasso.saturating_mul(LONGEST_PAIRING) {
+            return Err(Stop::Growth);
+        }
+        Ok((earlier.get(tail) == Some(&pair)).then_some(tail))
     }
 
     #[inline(always)]
@@ -181,11 +203,12 @@ impl<'m, 'b> Sets<'m, 'b> {
 
     /// Brings the meter's standing up to date.
     pub fn measure(&mut self) {
-        let (standing, levels) = (&mut self.meter.standing, &self.levels);
-        standing.active = levels.len() - 1;
-        standing.nodes = levels.iter().map(|level| level.lassos.len()).sum();
-        standing.slices = levels.iter().map(|level| level.solutions.count()).max().unwrap_or(0);
-        standing.set_bytes = levels.iter().map(Level::bytes).sum();
+        let (standing, layers) = (&mut self.meter.standing, &self.layers);
+        standing.active = layers.len() - 1;
+        standing.nodes = layers.iter().map(|layer| layer.sets.count()).sum();
+        standing.slices = layers.iter().map(|layer| layer.solutions.count()).max().unwrap_or(0);
+        standing.set_bytes =
+            layers.iter().map(Layer::bytes).sum::<u64>() + 12 * self.states.capacity() as u64;
     }
 
     /// Fails if the work must stop. Where memory is short, this first forgets the results of operations.
@@ -194,157 +217,76 @@ impl<'m, 'b> Sets<'m, 'b> {
         self.measure();
         let room = self.meter.room_for_sets();
         if self.meter.standing.set_bytes > room {
-            self.levels.iter_mut().for_each(|level| level.results = Default::default());
+            self.layers.iter_mut().for_each(|layer| layer.results = Default::default());
             self.measure();
             // With less to spare, the results would be forgotten as fast as they are found.
             if self.meter.standing.set_bytes > room / 8 * 7 {
                 return Err(if room < self.meter.caps.bytes { Stop::Memory } else { Stop::Growth });
             }
         }
-        // Places within a level are numbered in 32 bits.
-        if self.levels.iter().any(|level| level.children.len().max(level.shifts.len()) > 1 << 31) {
-            return Err(Stop::Memory);
-        }
-        self.meter.check(0)
-    }
-
-    /// The tail and the length of a lasso that fits both of these.
-    #[inline]
-    fn pairing(&self, a: Lasso, b: Lasso) -> Result<(u32, u32), Stop> {
-        let (tail, cycle, other) = (a.tail.max(b.tail), a.length - a.tail, b.length - b.tail);
-        if cycle == other || cycle == 1 || other == 1 {
-            return Ok((tail, tail + cycle.max(other)));
-        }
-        let (mut divisor, mut rest) = (cycle, other);
-        while rest > 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        let length = u64::from(tail) + u64::from(cycle / divisor) * u64::from(other);
-        let longest = self.meter.caps.lasso.saturating_mul(LONGEST_PAIRING).min(1 << 28);
-        if length > longest as u64 { Err(Stop::Growth) } else { Ok((tail, length as u32)) }
-    }
-
-    #[inline]
-    pub fn union(&mut self, level: usize, a: Set, b: Set) -> Result<Set, Stop> {
-        match (a.min(b), a.max(b)) {
-            (ALL, _) => Ok(ALL),
-            (a, b) if a == EMPTY || a == b => Ok(b),
-            (a, b) => self.combine(Operation::Union, Self::union, level, a, b),
-        }
-    }
-
-    #[inline]
-    pub fn difference(&mut self, level: usize, a: Set, b: Set) -> Result<Set, Stop> {
-        match b {
-            EMPTY => Ok(a),
-            _ if a == EMPTY || b == ALL || a == b => Ok(EMPTY),
-            _ => self.combine(Operation::Difference, Self::difference, level, a, b),
-        }
-    }
-
-    #[inline]
-    pub fn are_disjoint(&mut self, level: usize, a: Set, b: Set) -> Result<bool, Stop> {
-        match (a.min(b), a.max(b)) {
-            (EMPTY, _) => Ok(true),
-            (a, b) if a == ALL || a == b => Ok(false),
-            (a, b) => self.compare(Operation::Disjoint, Self::are_disjoint, level, a, b),
-        }
-    }
-
-    #[inline]
-    pub fn is_subset(&mut self, level: usize, a: Set, b: Set) -> Result<bool, Stop> {
-        if a == EMPTY || b == ALL || a == b {
-            Ok(true)
-        } else if a == ALL || b == EMPTY {
-            Ok(false)
+        if self.layers.iter().any(|layer| layer.sets.is_full()) {
+            Err(Stop::Memory)
         } else {
-            self.compare(Operation::Subset, Self::is_subset, level, a, b)
+            self.meter.check(0)
+        }
+    }
+}
+
+impl Operation {
+    /// The same for both orders of two sets, where their order does not matter.
+    #[inline(always)]
+    fn key(self, (a, b): State) -> State {
+        if matches!(self, Self::Union | Self::Disjoint) { (a.min(b), a.max(b)) } else { (a, b) }
+    }
+}
+
+impl Sequence for Operation {
+    #[inline(always)]
+    fn known(self, sets: &Sets, level: usize, pair: State) -> Option<Set> {
+        let (a, b) = self.key(pair);
+        match self {
+            Self::Union if a == EMPTY || a == b => Some(b),
+            Self::Union if a == ALL => Some(ALL),
+            Self::Difference if b == EMPTY => Some(a),
+            Self::Difference if a == EMPTY || b == ALL || a == b => Some(EMPTY),
+            Self::Disjoint if a == EMPTY => Some(ALL),
+            Self::Disjoint if a == ALL || a == b => Some(EMPTY),
+            Self::Subset if a == EMPTY || b == ALL || a == b => Some(ALL),
+            Self::Subset if a == ALL || b == EMPTY => Some(EMPTY),
+            _ => sets.layers[level].results[self as usize].get(&(a, b)).copied(),
         }
     }
 
-    /// The set whose children are `on_children` of those of `a` and `b`.
-    #[inline(never)]
-    fn combine(
-        &mut self,
-        operation: Operation,
-        on_children: impl Fn(&mut Self, usize, Set, Set) -> Result<Set, Stop>,
-        level: usize,
-        a: Set,
-        b: Set,
-    ) -> Result<Set, Stop> {
-        if let Some(&known) = self.levels[level].results[operation as usize].get(&(a, b)) {
-            return Ok(known);
-        }
-        let (left, right, first) = (self.lasso(level, a), self.lasso(level, b), self.pending.len());
-        let ((tail, length), mut places) = (self.pairing(left, right)?, (0, 0));
-        for _ in 0..length {
-            let pair = (self.child(level, left, places.0), self.child(level, right, places.1));
-            let child = on_children(self, level - 1, pair.0, pair.1)?;
-            self.pending.push(child);
-            places = (left.after(places.0), right.after(places.1));
-        }
-        let set = self.finish(level, first, tail)?;
-        self.levels[level].results[operation as usize].insert((a, b), set);
-        Ok(set)
+    #[inline(always)]
+    fn note(self, sets: &mut Sets, level: usize, pair: State, set: Set) {
+        sets.layers[level].results[self as usize].insert(self.key(pair), set);
     }
 
-    /// Whether `on_children` holds of each child of `a` and that of `b`.
-    #[inline(never)]
-    fn compare(
-        &mut self,
-        operation: Operation,
-        on_children: impl Fn(&mut Self, usize, Set, Set) -> Result<bool, Stop>,
-        level: usize,
-        a: Set,
-        b: Set,
-    ) -> Result<bool, Stop> {
-        if let Some(&known) = self.levels[level].results[operation as usize].get(&(a, b)) {
-            return Ok(known == ALL);
-        }
-        let (left, right) = (self.lasso(level, a), self.lasso(level, b));
-        let ((_, length), mut places, mut holds) = (self.pairing(left, right)?, (0, 0), true);
-        for _ in 0..length {
-            let pair = (self.child(level, left, places.0), self.child(level, right, places.1));
-            holds = on_children(self, level - 1, pair.0, pair.1)?;
-            if !holds {
-                break;
-            }
-            places = (left.after(places.0), right.after(places.1));
-        }
-        self.levels[level].results[operation as usize].insert((a, b), if holds { ALL } else { EMPTY });
-        self.spend(length as usize).map(|()| holds)
+    #[inline(always)]
+    fn step(self, sets: &mut Sets, level: usize, (a, b): State) -> Result<(Set, State), Stop> {
+        let (a, b) = (sets.node(level, a), sets.node(level, b));
+        Ok((sets.build(self, level - 1, (a.first, b.first))?, (a.rest, b.rest)))
+    }
+}
+
+/// The shift by this heap, which is below the level's own. The state is the set, beside [`EMPTY`].
+#[derive(Clone, Copy)]
+struct Shift(usize);
+
+impl Sequence for Shift {
+    #[inline(always)]
+    fn known(self, sets: &Sets, level: usize, (set, _): State) -> Option<Set> {
+        if set <= ALL { Some(set) } else { sets.layers[level].sets.known_shift(set, self.0) }
     }
 
-    /// The positions that are in `set` once one more copy of active heap number `heap` is added.
-    #[inline]
-    pub fn shift(&mut self, level: usize, set: Set, heap: usize) -> Result<Set, Stop> {
-        if set <= ALL {
-            return Ok(set);
-        }
-        let Level { lassos, shifts, .. } = &mut self.levels[level];
-        let lasso = &mut lassos[set as usize];
-        if lasso.shifts == UNKNOWN {
-            lasso.shifts = shifts.len() as u32;
-            shifts.resize(shifts.len() + level, UNKNOWN);
-        }
-        match (*lasso, shifts[lasso.shifts as usize + heap - 1]) {
-            (lasso, UNKNOWN) => self.shift_children(level, lasso, heap),
-            (_, known) => Ok(known),
-        }
+    #[inline(always)]
+    fn note(self, sets: &mut Sets, level: usize, (set, _): State, shifted: Set) {
+        sets.layers[level].sets.note_shift(set, (self.0, level - 1), shifted);
     }
 
-    #[inline(never)]
-    fn shift_children(&mut self, level: usize, lasso: Lasso, heap: usize) -> Result<Set, Stop> {
-        let first = self.pending.len();
-        for place in 0..lasso.length {
-            let child = match heap == level {
-                true => self.child(level, lasso, lasso.after(place)),
-                false => self.shift(level - 1, self.child(level, lasso, place), heap)?,
-            };
-            self.pending.push(child);
-        }
-        let shifted = self.finish(level, first, lasso.tail)?;
-        self.levels[level].shifts[lasso.shifts as usize + heap - 1] = shifted;
-        Ok(shifted)
+    #[inline(always)]
+    fn step(self, sets: &mut Sets, level: usize, (set, _): State) -> Result<(Set, State), Stop> {
+        let Node { first, rest, .. } = sets.node(level, set);
+        Ok((sets.shift(level - 1, first, self.0)?, (rest, EMPTY)))
     }
 }
