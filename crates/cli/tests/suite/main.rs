@@ -6,6 +6,7 @@ mod generate;
 mod manual;
 mod probe;
 mod probe_files;
+mod quotient;
 mod results;
 mod serve;
 mod solve;

@@ -9,6 +9,7 @@ mod moves;
 mod own_game;
 mod published;
 mod purses;
+mod quotients;
 #[path = "../../../core/tests/suite/rules/random.rs"]
 mod random;
 mod resume;

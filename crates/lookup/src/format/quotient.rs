@@ -7,13 +7,17 @@
 //!           for each heap from 0, its value
 //! ```
 
+use heapbase_core::domain::Ranking;
 use heapbase_core::game::Period;
 use heapbase_core::quotient::{IDENTITY, Monoid, Quotient};
-use heapbase_core::{Bounds, Metric, Play};
+use heapbase_core::{Bounds, Game, Metric, Play};
 
 use super::header::{Header, NO_BOUND, Storage};
 use super::identity::Identity;
 use super::record::seal_as;
+
+/// A fingerprint covers the heaps up to this.
+const SAMPLED_HEAPS: usize = 255;
 
 /// The header of a `quotient` of `game`. Its scope names the last heap, so that tables of different reach have different
 /// names.
@@ -31,6 +35,12 @@ pub fn payload(Quotient { monoid, losses, heaps, period }: &Quotient) -> Vec<u8>
     let numbers = sizes.into_iter().chain(period).chain(monoid.products().iter().flatten().copied());
     let numbers = numbers.chain(losses.iter().map(|&is_loss| is_loss.into())).chain(heaps.iter().copied());
     numbers.flat_map(u32::to_le_bytes).collect()
+}
+
+/// The digest of the moves of a program's `game`, from the first heaps of its `quotient`.
+pub fn fingerprint(game: &dyn Game, quotient: &Quotient) -> Option<u64> {
+    let heaps = Bounds::new(1, (quotient.heaps.len() - 1).min(SAMPLED_HEAPS) as u32);
+    heapbase_core::game::fingerprint(game, &Ranking::new(&heaps.into())?).ok()
 }
 
 /// The whole file.

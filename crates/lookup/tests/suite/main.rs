@@ -5,4 +5,5 @@ mod conformance;
 mod damage;
 mod format;
 mod probing;
+mod quotient;
 mod version_2;

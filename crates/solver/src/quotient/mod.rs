@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use heapbase_core::Game;
 use heapbase_core::budget::Budget;
+use heapbase_core::game::Origin;
 use heapbase_lookup::Table;
 use heapbase_lookup::internal::kinds::quotient::QuotientTable;
 use heapbase_lookup::internal::{Identity, quotient as format};
@@ -74,7 +75,7 @@ fn pursue(
     resources: &Resources,
     observer: &mut dyn FnMut(Report<'_>) -> ControlFlow<()>,
 ) -> Result<Found, Error> {
-    let identity = Identity::of(game);
+    let mut identity = Identity::of(game);
     if let Some(fault) = identity.fault() {
         return Err(Error::Invalid(fault));
     } else if goal.to_heap == 0 {
@@ -82,6 +83,15 @@ fn pursue(
     }
     let found = under_budget(seconds, resources, observer, |budget| theorems::find(game, goal, budget))?;
     let (quotient, stop) = found.map_err(|Refusal(reason)| Error::Invalid(reason))?;
+    if identity.origin() == Origin::Program {
+        let undeclared = || {
+            Error::Invalid(format!(
+                "a move of {} splits a heap, so the game must say that it splits",
+                game.name()
+            ))
+        };
+        identity.fingerprint = format::fingerprint(game, &quotient).ok_or_else(undeclared)?;
+    }
     Ok(Found { table: Table::from_bytes(format::file(identity, &quotient))?, stop })
 }
 

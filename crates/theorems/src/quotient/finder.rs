@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::meter::{Meter, Stop};
 use super::options::{Halt, HeapValues, Options};
-use super::reduction::{Reduction, reduce};
+use super::reduction::{Reduction, reduce, without_needless_generators};
 use super::sets::Sets;
 use super::stand_ins::{Active, StandIns, Sum};
 use super::{Goal, Refusal};
@@ -51,7 +51,7 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
         let (period, mut heaps) = (self.period(&heaps.values), heaps.values);
         heaps.truncate(period.map_or(usize::MAX, |period| (period.start + period.length) as usize));
         let quotient = Quotient { monoid: Monoid::clone(&monoid), losses, heaps, period };
-        Ok((quotient, if period.is_some() { Stop::Period } else { stop }))
+        Ok((without_needless_generators(&quotient), if period.is_some() { Stop::Period } else { stop }))
     }
 
     /// Adds heaps to `proved`, which is a proved quotient whenever this returns.
