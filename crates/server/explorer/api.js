@@ -1,109 +1,113 @@
-// The server's replies. All that the explorer knows of any game comes from here.
+// The questions that the page asks of its back end. All that it knows of any game comes from here.
 
-import { whileWaiting } from "./dom.js";
+import * as backend from "./backend.js";
+import { part } from "./dom.js";
+import { whileWaiting } from "./waiting.js";
+
+export const { solves } = backend;
 
 /**
- * @typedef {{outcome: "win" | "loss", margin?: number, remoteness?: number, grundy?: number}} Value
- * @typedef {Value & {take: number, to: number[]}} Move
- * @typedef {Value & {game: string, play: string, piles: number[], moves?: Move[],
- *   period?: {start: number, length: number}}} Answer
- * @typedef {{game: string, game_id?: string, play?: string, metric?: string}} Query
- * @typedef {{game: string, game_id?: string, order: string, play: string, metric: string, piles: number,
- *   height: number, positions: number, total?: number, under?: number[], rules?: string, sums?: boolean,
- *   storage?: string}} Table
- * @typedef {"matches" | "bills" | "chocolate" | "pins" | "line" | "ring"} Look
- * @typedef {{title: string, words: string, look: Look, has_moves: boolean, game_id?: string,
- *   needs_id?: boolean}} About
- * @typedef {{tables: Table[], byName: Map<string, About>, byId: Map<string, About>}} Catalogue
+ * @typedef {number | string} Whole a whole number, as its digits if a double cannot hold it
+ * @typedef {Record<string, string | undefined>} Fields
+ * @typedef {"win" | "loss" | "draw"} Outcome
+ * @typedef {"left" | "right"} Side
+ * @typedef {{outcome?: Outcome, margin?: Whole, remoteness?: Whole, grundy?: Whole, lead?: Whole}} Value
+ * @typedef {{piles: Whole[], state?: Record<string, Whole>, turn?: Side}} Position
+ * @typedef {{piles: string, state?: string, turn?: string}} TypedPosition
+ * @typedef {Value & {words: string, take: Whole, to: Whole[], in_place?: Whole[], state?: Record<string, Whole>,
+ *   turn?: Side, score?: Whole}} Move a move has no outcome if its value is not known
+ * @typedef {Position & Value & {game: string, play: string, metric: string, moves?: Move[], all_moves: boolean,
+ *   period?: {start: number, length: number}, table?: string, method?: string, class?: string}} Answer
+ * @typedef {{game?: string, game_id?: string, rules?: string, set?: string, play?: string, metric?: string}} Query
+ * @typedef {{game: string, game_id?: string, order: string, play: string, metric: string, piles: number | null,
+ *   height: number | null, positions: Whole | null, total?: number, under?: number[], rules?: string, sums?: boolean,
+ *   storage?: string, scope?: string, file: string, extent: string, opening?: Position}} Table
+ * @typedef {"matches" | "bills" | "chocolate" | "pins" | "line" | "ring" | "row" | "numbers"} Look
+ * @typedef {{game: string, game_id?: string, needs_id: boolean, title: string, words: string, look: Look,
+ *   order: string, play: string, state: string[], sides: boolean, parameters: Record<string, Whole>,
+ *   built_in: boolean, has_moves: boolean, rules?: string, opening?: Position, theorem?: string, ends: boolean}} About
+ * @typedef {{games: About[], tables: Table[]}} Catalogue
+ * @typedef {{x: number, y?: number, rows: string[]}} LossMap
+ * @typedef {{found: boolean, summary: string, text?: string}} Theorem
+ * @typedef {{rules: {line: number, rule: string, words: string, names: {name: string, range: string}[]}[],
+ *   conventions: string[]}} Reading
+ * @typedef {{error: string, code: string, generate?: string, line?: number, column?: number, reason?: string,
+ *   corrections?: string[]}} Refusal
  */
 
-/** Longer than the server makes anyone wait. */
-const PATIENCE_MS = 15_000;
-/** A longer list of moves would stall the page. */
-const LONGEST_REPLY = 24_000_000;
-
-/** An error from the server, or the lack of any reply. */
+/** An error from the back end, or the lack of any reply. */
 export class Failure extends Error {
-  /** @param {{error: string, code: string, generate?: string}} reply */
-  constructor({ error, code, generate }) {
-    super(error);
-    this.code = code;
-    this.generate = generate;
+  /** @param {Refusal} refusal */
+  constructor(refusal) {
+    super(refusal.error);
+    this.refusal = refusal;
+    this.code = refusal.code;
   }
 
   /** Whether the name, or the id, does not say which game is meant. */
   get lacksGame() {
-    return ["ambiguous_game", "wrong_game", "unknown_game"].includes(this.code);
+    return this.code === "unknown_game" || (!solves && ["ambiguous_game", "wrong_game"].includes(this.code));
   }
 
-  /** Whether it says nothing of the question, which may be asked again. */
+  /** Whether the failure says nothing of the question, which may be asked again. */
   get isPassing() {
-    return ["no_reply", "busy", "changed"].includes(this.code);
+    return ["no_reply", "busy", "changed", "cancelled", "crashed"].includes(this.code);
   }
 }
 
 /**
- * @param {string} address
+ * @param {string} question
+ * @param {Fields} fields
  * @param {AbortSignal} signal
- * @returns {Promise<any>} undefined for a reply that is too long
+ * @param {HTMLElement} sign where slow work shows its progress, and can be cancelled
  */
-function ask(address, signal) {
-  return whileWaiting(async () => {
-    const late = AbortSignal.timeout(PATIENCE_MS);
-    let response, reply;
+async function ask(question, fields, signal, sign = part("waiting")) {
+  const cancel = new AbortController();
+  const waiter = { words: solves ? "Working…" : "Waiting for the server…", cancel: () => cancel.abort() };
+  const reply = await whileWaiting(sign, waiter, async (onProgress) => {
     try {
-      response = await fetch(address, { signal: AbortSignal.any([signal, late]) });
-      const fits = Number(response.headers.get("content-length")) <= LONGEST_REPLY;
-      reply = await (fits ? response.json() : response.body?.cancel());
-    } catch {
-      signal.throwIfAborted();
-      const silence = response ? `Its reply, of status ${response.status}, was unreadable.` : "Is it still running?";
-      const error = late.aborted ? `There was no reply in ${PATIENCE_MS / 1000} seconds.` : silence;
-      throw new Failure({ error, code: "no_reply" });
+      return await backend.ask(question, fields, { signal: AbortSignal.any([signal, cancel.signal]), onProgress });
+    } catch (error) {
+      if (!cancel.signal.aborted) throw error;
+      return { error: "You cancelled the work.", code: "cancelled" };
     }
-    signal.throwIfAborted();
-    if (!response.ok) throw new Failure({ error: `Status ${response.status}.`, code: "no_reply", ...reply });
-    return reply;
   });
+  signal.throwIfAborted();
+  if ("error" in reply) throw new Failure(reply);
+  return reply;
 }
 
 /**
- * A query string of the fields that have a value, with commas and colons left readable.
- * @param {Record<string, string | undefined>} fields
+ * Just the fields that say which game is meant.
+ * @param {Query} query
+ * @returns {Query}
  */
-export function queryString(fields) {
-  const given = Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
-  return `?${new URLSearchParams(given)}`.replaceAll("%2C", ",").replaceAll("%3A", ":");
+export function subjectOf({ game, game_id, rules, set, play, metric }) {
+  return { game, game_id, rules, set, play, metric };
 }
 
 /**
- * A position as the server reads it.
- * @param {number[]} piles
+ * Piles as the back end reads them.
+ * @param {Whole[]} piles
  */
 export function spelled(piles) {
   return piles.join(",") || "0";
 }
 
 /**
- * @param {Query} query
- * @param {string} piles as typed
- * @param {AbortSignal} signal
- * @returns {Promise<Answer>}
+ * Named numbers as the back end reads them, such as `s=3,t=2`.
+ * @param {Record<string, Whole>} [numbers]
  */
-export async function probe({ game, game_id, play, metric }, piles, signal) {
-  const question = queryString({ game, game_id, piles, play, metric });
-  return (await ask(`v1/probe${question}`, signal)) ?? ask(`explorer/value.json${question}`, signal);
+export function assigned(numbers = {}) {
+  return Object.entries(numbers).map(([name, number]) => `${name}=${number}`).join(",") || undefined;
 }
 
 /**
- * What the loser leaves in the longest game, if the server can tell.
- * @param {Query} query
- * @param {number[]} piles
- * @param {AbortSignal} signal
- * @returns {Promise<number[] | null>}
+ * @param {Position} position
+ * @returns {TypedPosition}
  */
-export function longest({ game, game_id, play }, piles, signal) {
-  return ask(`explorer/longest.json${queryString({ game, game_id, play, piles: spelled(piles) })}`, signal);
+export function typed({ piles, state, turn }) {
+  return { piles: spelled(piles), state: assigned(state), turn };
 }
 
 /**
@@ -111,34 +115,63 @@ export function longest({ game, game_id, play }, piles, signal) {
  * @returns {Promise<Catalogue>}
  */
 export async function catalogue(signal) {
-  /** @type {[{tables: Table[]}, Record<"by_name" | "by_id", Record<string, About>>]} */
-  const [{ tables }, games] = await Promise.all([ask("v1/tables", signal), ask("explorer/games.json", signal)]);
-  const [byName, byId] = [games.by_name, games.by_id].map((abouts) => new Map(Object.entries(abouts)));
+  /** @type {Catalogue} */
+  const { games, tables } = await ask("games", {}, signal);
   // A table keeps its id only where its game is asked for by id.
-  return { tables: tables.map((table) => ({ ...table, game_id: byId.get(table.game_id ?? "")?.game_id })), byName, byId };
+  const idOf = (/** @type {Table} */ table) => games.find(({ game_id }) => game_id === table.game_id)?.game_id;
+  return { games, tables: tables.map((table) => ({ ...table, game_id: idOf(table) })) };
 }
 
+/** @type {(query: Query, signal: AbortSignal, sign?: HTMLElement) => Promise<About>} */
+export const about = (query, signal, sign) => ask("about", subjectOf(query), signal, sign);
+
+/** @type {(query: Query, position: TypedPosition, signal: AbortSignal) => Promise<Answer>} */
+export const answer = (query, position, signal) => ask("position", { ...subjectOf(query), ...position }, signal);
+
 /**
+ * A position that has a move. Without a seed, it is always the same.
+ * @type {(query: Query, wish: {table?: string, seed?: string}, signal: AbortSignal) => Promise<Position>}
+ */
+export const opening = (query, { table, seed }, signal) => ask("opening", { ...subjectOf(query), table, seed }, signal);
+
+/**
+ * The legal moves that leave the piles `to`.
+ * @type {(query: Query, from: Position, to: string, signal: AbortSignal) => Promise<{moves: Move[], certain: boolean}>}
+ */
+export const movesTo = (query, from, to, signal) => ask("move", { ...subjectOf(query), ...typed(from), to }, signal);
+
+/**
+ * What the loser leaves in the longest game, if the back end can tell.
+ * @type {(query: Query, from: Position, signal: AbortSignal) => Promise<Partial<Move>>}
+ */
+export const longest = (query, from, signal) => ask("longest", { ...subjectOf(query), ...typed(from) }, signal);
+
+/** @type {(query: Query, plane: Fields, signal: AbortSignal, sign: HTMLElement) => Promise<LossMap>} */
+export const lossMap = (query, plane, signal, sign) => ask("map", { ...subjectOf(query), ...plane }, signal, sign);
+
+/** @type {(query: Query, scope: Fields, signal: AbortSignal, sign: HTMLElement) => Promise<Theorem>} */
+export const theorem = (query, scope, signal, sign) => ask("theorem", { ...subjectOf(query), ...scope }, signal, sign);
+
+/** @type {(rules: string, signal: AbortSignal, sign: HTMLElement) => Promise<Reading>} */
+export const explain = (rules, signal, sign) => ask("explain", { rules }, signal, sign);
+
+/**
+ * What the catalogue says of a game, if it lists the game.
  * @param {Catalogue} catalogue
  * @param {Query} query
- * @returns {About}
  */
-export function aboutOf({ byName, byId }, { game, game_id }) {
-  const about = game_id ? byId.get(game_id) : (byName.get(game) ?? byName.get(game.toLowerCase()));
-  return about ?? { title: game, words: "", look: "matches", has_moves: true };
+export function listed({ games }, { game = "", game_id }) {
+  if (game_id) return games.find((about) => about.game_id === game_id);
+  const named = (/** @type {string} */ name) => games.find((about) => about.game === name && !about.needs_id);
+  return named(game) ?? named(game.toLowerCase());
 }
 
 /**
  * Whether a position is a fixed number of places, which may be empty.
- * @param {Look} [look]
+ * @param {string} [kind] a look, or an order
  */
-export function hasPlaces(look) {
-  return look === "line" || look === "ring";
-}
-
-/** @param {Value} value */
-export function metricOf(value) {
-  return ["margin", "remoteness", "grundy"].find((metric) => metric in value) ?? "outcome";
+export function hasPlaces(kind) {
+  return kind === "line" || kind === "ring";
 }
 
 /** Runs one line of requests at a time: a new one drops the one before. */

@@ -2,22 +2,26 @@
 // either end of a row, and leave the same position.
 
 /**
- * @import {Look, Move} from "./api.js"
+ * @import {Look, Move, Whole} from "./api.js"
  * @typedef {object} Span the pins that fall, from `start` up to `end`; none if the row only parts there
  * @property {number} pile
  * @property {number} start
  * @property {number} end
  * @property {number[]} left the piles of `to` that stand before the span: one or none
  * @property {number[]} right those after it
- * @typedef {{move: Move, span?: Span}} Choice
+ *
+ * @typedef {object} Choice
+ * @property {Move} move
+ * @property {Whole[]} after what is left of each pile, and then any new piles
+ * @property {Span} [span]
  */
 
 /**
- * @param {Move} move
+ * @param {Choice} choice
  * @param {number} pile
  */
-export function leftOf(move, pile) {
-  return move.to[pile] ?? 0;
+export function leftOf({ after }, pile) {
+  return Number(after[pile] ?? 0);
 }
 
 /**
@@ -26,55 +30,104 @@ export function leftOf(move, pile) {
  * @param {number[]} piles
  * @param {number} pile
  */
-export function takenFrom({ move, span }, piles, pile) {
+export function takenFrom(choice, piles, pile) {
+  const { span } = choice;
   if (span) return span.pile === pile ? [span.start, span.end] : [0, 0];
-  return [leftOf(move, pile), piles[pile] ?? 0];
+  return [leftOf(choice, pile), piles[pile] ?? 0];
+}
+
+/**
+ * A name for the position that a move leaves, which can stand in an address.
+ * @param {Pick<Move, "to" | "state">} move
+ */
+export function keyOf({ to, state }) {
+  return `t${to.join("_")}${state ? `*${Object.values(state).join("_")}` : ""}`;
+}
+
+/**
+ * The piles that a key names, as typed.
+ * @param {string} key
+ */
+export function pilesOfKey(key) {
+  return key.slice(1).split("*")[0].replaceAll("_", ",") || "0";
 }
 
 /**
  * Every choice, the smallest first. The order tells nothing of values, and addresses rely on it.
  * @param {Look} look
- * @param {number[]} piles
+ * @param {Whole[]} piles
  * @param {Move[]} moves
  * @returns {Choice[]}
  */
 export function choicesOf(look, piles, moves) {
-  const sorted = moves.toSorted((a, b) => a.take - b.take || compare(a.to, b.to));
-  if (look !== "pins") return sorted.map((move) => ({ move }));
+  const plain = moves.map((move) => ({ move, after: move.in_place ? aligned(piles, move.in_place) : move.to }));
+  plain.sort(byOrder);
+  if (look !== "pins" || piles.some((size) => typeof size === "string")) return plain;
   const distinct = new Map();
-  for (const move of sorted) {
-    const spans = spansOf(piles, move);
-    if (spans.length === 0) distinct.set(move, { move });
+  for (const choice of plain) {
+    const spans = spansOf(piles, choice);
+    if (spans.length === 0) distinct.set(choice, choice);
     for (const span of spans) {
-      const key = [span.pile, span.start, span.end, ...span.right.map((pile) => move.to[pile]).sort()].join();
-      if (!distinct.has(key)) distinct.set(key, { move, span });
+      const { to, state, score } = choice.move;
+      const parts = span.right.map((pile) => to[pile]).sort();
+      const key = JSON.stringify([span.pile, span.start, span.end, parts, state, score]);
+      if (!distinct.has(key)) distinct.set(key, { ...choice, span });
     }
   }
   return [...distinct.values()];
 }
 
 /**
- * @param {number[]} a
- * @param {number[]} b
+ * A row after a move, with each pile that the move did not touch in its old place, and any further piles last.
+ * @param {Whole[]} piles
+ * @param {Whole[]} row
+ */
+function aligned(piles, row) {
+  if (row.length === piles.length) return row;
+  const shortest = Math.min(piles.length, row.length);
+  let [first, kept] = [0, 0];
+  while (first < shortest && piles[first] === row[first]) first++;
+  while (first + kept < shortest && piles.at(-1 - kept) === row.at(-1 - kept)) kept++;
+  const [places, parts] = [piles.length - kept, row.slice(0, row.length - kept)];
+  return [...piles.map((size, pile) => (pile < places ? (parts[pile] ?? 0) : size)), ...parts.slice(places)];
+}
+
+/**
+ * @param {Choice} a
+ * @param {Choice} b
+ */
+function byOrder(a, b) {
+  const rest = (/** @type {Choice} */ { move }) => [...Object.values(move.state ?? {}), move.score ?? 0, ...move.to];
+  return compare([a.move.take], [b.move.take]) || compare(a.after, b.after) || compare(rest(a), rest(b));
+}
+
+/**
+ * @param {Whole[]} a
+ * @param {Whole[]} b
  */
 function compare(a, b) {
-  return a.reduce((order, size, pile) => order || size - (b[pile] ?? 0), 0) || a.length - b.length;
+  const at = a.findIndex((size, pile) => size !== (b[pile] ?? 0));
+  if (at < 0) return a.length - b.length;
+  return Number(a[at]) - Number(b[at] ?? 0) || Number(BigInt(a[at]) - BigInt(b[at]));
 }
 
 /**
  * The ways to lay out a move on one row. Its further parts follow the other piles in `to`.
- * @param {number[]} piles
- * @param {Move} move
+ * @param {Whole[]} piles
+ * @param {Choice} choice
  * @returns {Span[]}
  */
-function spansOf(piles, move) {
-  const changed = [...piles.keys()].filter((pile) => leftOf(move, pile) !== piles[pile]);
+function spansOf(piles, choice) {
+  const changed = [...piles.keys()].filter((pile) => leftOf(choice, pile) !== piles[pile]);
   if (changed.length !== 1) return [];
   const [pile] = changed;
-  const parts = [...move.to.keys()].filter((part) => (part === pile || part >= piles.length) && move.to[part] > 0);
+  const isPart = (/** @type {number} */ part) => (part === pile || part >= piles.length) && leftOf(choice, part) > 0;
+  const parts = [...choice.after.keys()].filter(isPart);
+  const take = parts.reduce((rest, part) => rest - leftOf(choice, part), Number(piles[pile]));
+  if (take < 0) return [];
   const spans = parts.map((first) => {
-    const start = move.to[first];
-    return { pile, start, end: start + move.take, left: [first], right: parts.filter((part) => part !== first) };
+    const start = leftOf(choice, first);
+    return { pile, start, end: start + take, left: [first], right: parts.filter((part) => part !== first) };
   });
-  return parts.length > 1 ? spans : [...spans, { pile, start: 0, end: move.take, left: [], right: parts }];
+  return parts.length > 1 ? spans : [...spans, { pile, start: 0, end: take, left: [], right: parts }];
 }

@@ -58,35 +58,22 @@ export function reveal(element) {
   element.scrollIntoView({ block: element.offsetHeight > innerHeight ? "start" : "nearest" });
 }
 
-/** A reply that comes sooner needs no sign. */
-const SIGN_AFTER_MS = 400;
-let slowRequests = 0;
-
-/**
- * Shows a sign for as long as `request` is slow.
- * @template Reply
- * @param {() => Promise<Reply>} request
- */
-export async function whileWaiting(request) {
-  let counted = 0;
-  const count = (/** @type {number} */ change) => {
-    counted += change;
-    slowRequests += change;
-    part("waiting").textContent = slowRequests > 0 ? "Waiting for the server…" : "";
-  };
-  const timer = setTimeout(() => count(1), SIGN_AFTER_MS);
-  try {
-    return await request();
-  } finally {
-    clearTimeout(timer);
-    count(-counted);
-  }
-}
-
 /**
  * Whether this is the rest of a double click, which was aimed at what lay there before.
  * @param {MouseEvent} event
  */
 export function isEcho(event) {
   return event.detail > 1;
+}
+
+/**
+ * Shows a notice, and brings it onto the screen.
+ * @param {string} words none, to take the notice away
+ * @param {HTMLElement} place what the notice is shown above
+ */
+export function notify(words, place = part("game")) {
+  const notice = part("notice");
+  if (notice.nextElementSibling !== place) place.before(notice);
+  notice.textContent = words;
+  if (words) reveal(notice);
 }

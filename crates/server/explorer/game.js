@@ -1,17 +1,29 @@
-// One game against the table: whose turn it is, what was played, and the table's replies.
+// One game against the back end: whose turn it is, what was played, and the opponent's replies.
 
-import { Errand, aboutOf, longest, metricOf, probe, spelled } from "./api.js";
-import { choicesOf } from "./choices.js";
+import * as api from "./api.js";
+import { choicesOf, keyOf, pilesOfKey } from "./choices.js";
+import { lanesAfter, lanesOf } from "./lanes.js";
 
 /**
- * @import {Answer, Catalogue, Failure} from "./api.js"
+ * @import {About, Answer, Failure, Move, Outcome, Query} from "./api.js"
  * @import {Player, Setup} from "./address.js"
  * @import {Choice} from "./choices.js"
- * @typedef {{by: Player, from: Answer, choice: Choice, place: number}} Step
+ * @import {Lanes} from "./lanes.js"
+ * @typedef {Answer & {lanes: Lanes, scores: Record<Player, bigint>, mover: Player}} Stage a position in a game
+ *
+ * @typedef {object} Step
+ * @property {Player} by
+ * @property {Stage} from
+ * @property {Choice} choice
+ * @property {string} token the choice in an address: its place among all choices, or else the position that it leaves
  */
 
 /** Long enough to see your own move before the reply. */
 const PAUSE_MS = 700;
+/** An address is replayed for so many moves, and until their lists of moves hold so many piles. */
+const MOST_REPLAYED = { moves: 2000, piles: 20_000_000 };
+/** A drawn game ends when a position has come up so many times. */
+const REPETITIONS = 3;
 
 /**
  * @param {Player} player
@@ -21,6 +33,27 @@ export function other(player) {
   return player === "you" ? "table" : "you";
 }
 
+/**
+ * What `value`, of the position or of one of its moves, means for the mover. The points so far count too.
+ * @param {Stage} stage
+ * @param {api.Value} value
+ * @returns {Outcome | undefined}
+ */
+export function outcomeAt({ scores, mover }, { outcome, lead }) {
+  if (lead === undefined) return outcome;
+  const final = scores[mover] - scores[other(mover)] + BigInt(lead);
+  return final > 0 ? "win" : final < 0 ? "loss" : "draw";
+}
+
+/**
+ * Who wins from `stage` under best play; nobody, in a draw.
+ * @param {Stage} stage
+ */
+export function winnerAt(stage) {
+  const outcome = outcomeAt(stage, stage);
+  return outcome === "draw" ? undefined : outcome === "win" ? stage.mover : other(stage.mover);
+}
+
 export class Game {
   /** @type {Step[]} */
   steps = [];
@@ -28,80 +61,109 @@ export class Game {
   choices = [];
   /** @type {Failure | undefined} */
   failure;
-  /** Whether a move, yours or the table's, is on its way. */
+  /** Whether a move, yours or the opponent's, is on its way. */
   busy = false;
+  /** Why the moves of the address were not all replayed, if they were not. */
+  cutShort = "";
   changed = () => {};
-  /** @type {Choice | undefined} your move, until the server has answered it */
+  /** @type {Choice | undefined} your move, until the back end has answered it */
   #intended;
-  #errand = new Errand();
+  #errand = new api.Errand();
+  #setup;
 
   /**
-   * Plays the setup's moves again, up to the first that there is not.
    * @param {Setup} setup
-   * @param {Catalogue} catalogue
    * @param {AbortSignal} signal
    */
-  static async open(setup, catalogue, signal) {
-    const game = new Game(setup, catalogue, await probe(setup, setup.piles, signal));
-    for (const place of setup.moves) {
-      if (!game.choices[place]) break;
-      await game.#make(game.choices[place], signal);
-    }
+  static async open(setup, signal) {
+    const answer = await api.answer(setup, { piles: setup.piles, state: setup.state, turn: setup.side }, signal);
+    const game = new Game(setup, await api.about({ ...setup, play: answer.play }, signal), answer);
+    await game.#replay(setup.moves, signal);
     return game;
   }
 
   /**
    * @param {Setup} setup
-   * @param {Catalogue} catalogue
+   * @param {About} about
    * @param {Answer} answer
    */
-  constructor({ game_id, turn, stubborn }, catalogue, answer) {
-    this.starter = turn;
-    this.stubborn = stubborn;
-    this.about = aboutOf(catalogue, { game: answer.game, game_id });
-    this.opening = answer.piles;
+  constructor(setup, about, answer) {
+    this.#setup = setup;
+    this.stubborn = setup.stubborn;
+    this.about = about;
     // Left open, the metric could change in mid-game, once a smaller table holds the position. So could
     // the rules, if a rule file were edited and its table made again.
-    this.query = { game: answer.game, game_id: game_id ?? this.about.game_id, play: answer.play, metric: metricOf(answer) };
-    this.answer = answer;
-    this.#arrive(answer);
+    const served = api.solves ? {} : { game: about.game, game_id: setup.game_id ?? about.game_id, set: undefined };
+    /** @type {Query} */
+    this.query = { ...api.subjectOf(setup), ...served, play: answer.play, metric: answer.metric };
+    /** @type {Stage} */
+    this.opening = { ...answer, lanes: lanesOf(answer.piles), scores: { you: 0n, table: 0n }, mover: setup.turn };
+    this.now = this.opening;
+    this.#arrive(this.opening);
   }
 
   /** What an address needs to bring this game back. */
   get setup() {
-    const moves = this.steps.map(({ place }) => place);
-    return { ...this.query, piles: spelled(this.opening), turn: this.starter, stubborn: this.stubborn, moves };
+    const { state, side } = this.#setup;
+    const [piles, moves] = [api.spelled(this.opening.piles), this.steps.map(({ token }) => token)];
+    return { ...this.query, piles, state, side, turn: this.opening.mover, stubborn: this.stubborn, moves };
   }
 
   get turn() {
-    return this.steps.length % 2 === 0 ? this.starter : other(this.starter);
+    return this.now.mover;
+  }
+
+  /** How many times the position has come up, with the same player to move. */
+  get occurrences() {
+    const key = (/** @type {Stage} */ { piles, state }) => {
+      const to = this.about.order.endsWith("heaps") ? piles.filter(Boolean).sort() : piles;
+      return keyOf({ to, state });
+    };
+    const wanted = key(this.now);
+    return 1 + this.steps.filter(({ by, from }) => by === this.turn && key(from) === wanted).length;
+  }
+
+  get isDrawnByRepetition() {
+    return this.now.outcome === "draw" && this.now.lead === undefined && this.occurrences >= REPETITIONS;
   }
 
   get over() {
-    return this.answer.moves?.length === 0;
+    return (this.now.moves?.length === 0 && this.now.all_moves) || this.isDrawnByRepetition;
   }
 
-  /** Who wins from here under best play. */
   get winner() {
-    return this.answer.outcome === "win" ? this.turn : other(this.turn);
+    return winnerAt(this.now);
+  }
+
+  /** Whether the loser hands over half of the takings, as Waldo Nim's puzzle says and no other game does. */
+  get hasForfeit() {
+    return this.about.built_in && this.about.game === "waldo" && this.now.margin !== undefined;
   }
 
   get awaitsYou() {
-    return this.turn === "you" && !this.busy && this.choices.length > 0;
+    return this.turn === "you" && !this.busy && this.now.moves !== undefined && !this.over;
   }
 
   get youHaveMoved() {
     return this.steps.some(({ by }) => by === "you");
   }
 
-  /** @param {Player} player */
-  purse(player) {
-    return this.steps.reduce((sum, { by, choice }) => sum + (by === player ? choice.move.take : 0), 0);
+  /**
+   * The choices that leave the piles `to`, which need not be among those listed.
+   * @param {string} to as typed
+   * @param {AbortSignal} signal
+   */
+  async choicesTo(to, signal) {
+    const { moves, certain } = await api.movesTo(this.query, this.now, to, signal);
+    const choices = this.now.all_moves
+      ? moves.flatMap((move) => this.#listed(move) ?? [])
+      : choicesOf(this.about.look, this.now.piles, moves);
+    return { choices: choices.sort((a, b) => keyOf(a.move).localeCompare(keyOf(b.move))), certain };
   }
 
   /** @param {Choice} choice */
   play(choice) {
-    if (!this.awaitsYou || !this.choices.includes(choice)) return;
+    if (!this.awaitsYou || (this.now.all_moves && !this.choices.includes(choice))) return;
     this.#intended = choice;
     this.resume();
   }
@@ -114,19 +176,27 @@ export class Game {
 
   /** @param {number} kept how many steps stay */
   rewind(kept) {
-    this.#arrive(this.steps.splice(kept)[0]?.from ?? this.answer);
+    this.#arrive(this.steps.splice(kept)[0]?.from ?? this.now);
     this.resume();
   }
 
-  /** Starts, or carries on after a failure: makes your move if one waits, and then the table's. */
+  /** @param {Player} starter */
+  restart(starter) {
+    this.steps = [];
+    this.opening = { ...this.opening, mover: starter };
+    this.#arrive(this.opening);
+    this.resume();
+  }
+
+  /** Starts, or carries on after a failure: makes your move if one waits, and then the opponent's. */
   resume() {
     this.failure = undefined;
-    this.busy = this.#intended !== undefined || this.#awaitsTable;
+    this.busy = this.#intended !== undefined || this.#awaitsOpponent;
     this.changed();
     if (!this.busy) return this.stop();
     const work = async (/** @type {AbortSignal} */ signal) => {
       if (this.#intended) await this.#make(this.#intended, signal);
-      if (!this.#awaitsTable) return;
+      if (!this.#awaitsOpponent) return;
       this.changed();
       const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
       const [reply] = await Promise.all([this.#reply(signal), pause]);
@@ -143,20 +213,61 @@ export class Game {
     this.#errand.drop();
   }
 
-  get #awaitsTable() {
-    return this.turn === "table" && this.choices.length > 0;
+  get #awaitsOpponent() {
+    return this.turn === "table" && this.choices.length > 0 && !this.over;
+  }
+
+  /**
+   * Plays the moves of an address, up to the first that there is not.
+   * @param {string[]} tokens
+   * @param {AbortSignal} signal
+   */
+  async #replay(tokens, signal) {
+    let piles = 0;
+    for (const token of tokens) {
+      piles += this.choices.length * this.now.piles.length;
+      const isTooLong = this.steps.length >= MOST_REPLAYED.moves || piles > MOST_REPLAYED.piles;
+      const choice = isTooLong || this.over ? undefined : await this.#named(token, signal);
+      if (!choice) {
+        const why = isTooLong ? "is past what the page replays" : "is no move of this game";
+        this.cutShort = `Move ${this.steps.length + 1} of the address ${why}, so the game stops before it.`;
+        return;
+      }
+      await this.#make(choice, signal);
+    }
+  }
+
+  /**
+   * @param {string} token
+   * @param {AbortSignal} signal
+   */
+  async #named(token, signal) {
+    if (/^\d+$/.test(token)) return this.now.all_moves ? this.choices[Number(token)] : undefined;
+    if (!/^t[\d_]*(\*[-\d_]+)?$/.test(token)) return undefined;
+    const isNamed = (/** @type {Choice} */ { move }) => keyOf(move) === token;
+    return this.choices.find(isNamed) ?? (await this.choicesTo(pilesOfKey(token), signal)).choices.find(isNamed);
   }
 
   /** @param {AbortSignal} signal */
   async #reply(signal) {
-    const { answer, choices } = this;
-    const fights = this.stubborn && answer.outcome === "loss" && answer.remoteness === undefined;
-    const to = fights ? await longest(this.query, answer.piles, signal) : answer.moves?.[0].to;
-    if (!to) return choices[0];
+    const { now, choices } = this;
+    const [best] = now.moves ?? [];
+    const fights = this.stubborn && now.outcome === "loss" && now.remoteness === undefined && now.lead === undefined;
+    const { to, state } = fights ? await api.longest(this.query, now, signal) : best;
+    return (to && this.#listed(fights ? { to, state } : best)) ?? choices[0];
+  }
+
+  /**
+   * The listed choice that leaves what `move` leaves.
+   * @param {Pick<Move, "to" | "state" | "score">} move
+   */
+  #listed(move) {
+    const sameBy = (/** @type {(move: Pick<Move, "to" | "state">) => string} */ key) => {
+      const wanted = key(move);
+      return this.choices.find((choice) => choice.move.score === move.score && key(choice.move) === wanted);
+    };
     // Among pins, the choice that was kept may have the same parts in another order.
-    const key = (/** @type {number[]} */ piles) => String(this.about.look === "pins" ? piles.toSorted() : piles);
-    const wanted = key(to);
-    return choices.find(({ move }) => key(move.to) === wanted) ?? choices[0];
+    return sameBy(keyOf) ?? sameBy(({ to, state }) => keyOf({ to: to.toSorted(), state }));
   }
 
   /**
@@ -164,15 +275,19 @@ export class Game {
    * @param {AbortSignal} signal
    */
   async #make(choice, signal) {
-    const answer = await probe(this.query, spelled(choice.move.to), signal);
-    this.steps.push({ by: this.turn, from: this.answer, choice, place: this.choices.indexOf(choice) });
-    this.#arrive(answer);
+    const { move } = choice;
+    const answer = await api.answer(this.query, api.typed({ ...move, piles: move.to }), signal);
+    const [from, by] = [this.now, this.turn];
+    const step = { by, from, choice, token: from.all_moves ? String(this.choices.indexOf(choice)) : keyOf(move) };
+    this.steps.push(step);
+    const scores = { ...from.scores, [by]: from.scores[by] + BigInt(move.score ?? move.take) };
+    this.#arrive({ ...answer, lanes: lanesAfter(step), scores, mover: other(by) });
   }
 
-  /** @param {Answer} answer */
-  #arrive(answer) {
-    this.answer = answer;
-    this.choices = choicesOf(this.about.look, answer.piles, answer.moves ?? []);
+  /** @param {Stage} stage */
+  #arrive(stage) {
+    this.now = stage;
+    this.choices = choicesOf(this.about.look, stage.piles, stage.moves ?? []);
     this.#intended = undefined;
   }
 }

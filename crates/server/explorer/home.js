@@ -1,50 +1,102 @@
-// The front page: the two puzzles, and the tables served.
+// The front page: the two puzzles, and then the tables served, or else an editor and a gallery of games.
 
-import { addressOf } from "./address.js";
+import { addressOf, openingAt } from "./address.js";
 import * as api from "./api.js";
 import { drawPiles } from "./board/piles.js";
-import { make, part } from "./dom.js";
+import { bareSlots } from "./board/slots.js";
+import { byId, make, part } from "./dom.js";
+import { Editor } from "./editor.js";
 import { showFailure } from "./panels/failure.js";
-import { describeExtent, describeKind, describeRules, sampleOf } from "./tables.js";
+import { describeExtent, describeKind, describeRules, queryOf } from "./tables.js";
 import { positions } from "./words.js";
 
-/** @import {Catalogue, Table} from "./api.js" */
+/** @import {About, Catalogue, Table} from "./api.js" */
+
+const FIRST_RULES = `# Take 1, 3 or 4 matches from one heap.
+play: normal
+a -> a - k for k in {1, 3, 4}`;
 
 /** @type {Record<string, string | undefined>} */
-const STORAGES = { diagram: "as a decision diagram", blocks: "compressed" };
+const STORAGES = {
+  diagram: "as a decision diagram",
+  blocks: "compressed",
+  reachable: "found by a search",
+  automaton: "proved as an automaton",
+  quotient: "proved as a misère quotient",
+};
 
-export function showHome() {
-  const pictures = /** @type {const} */ ([["matches", [14, 11, 5]], ["bills", Array(10).fill(10)]]);
-  for (const [look, [...piles]] of pictures) {
-    part(`${look}-picture`).replaceChildren(drawPiles(look, piles, piles, () => false).element);
+export class HomePage {
+  #listing = new api.Errand();
+  #editor = new Editor(part("draft"), () => {});
+
+  constructor() {
+    const pictures = /** @type {const} */ ([["matches", [14, 11, 5]], ["bills", Array(10).fill(10)]]);
+    for (const [look, [...piles]] of pictures) {
+      part(`${look}-picture`).replaceChildren(drawPiles(look, bareSlots(piles), () => false).element);
+    }
+    for (const puzzle of part("home").querySelectorAll("article")) {
+      const { game, piles, metric } = puzzle.dataset;
+      // A server answers from the best table that it has.
+      const setup = { game, piles, metric: api.solves ? metric : undefined };
+      const [first, second] = puzzle.querySelectorAll("a");
+      first.href = addressOf(setup);
+      second.href = addressOf({ ...setup, turn: "table", stubborn: true });
+    }
+    part("own").onsubmit = (event) => {
+      event.preventDefault();
+      const setup = { rules: this.#editor.text, piles: byId("own-position", HTMLInputElement).value.trim(), values: true };
+      this.#editor.ifSound(() => location.assign(addressOf(setup)));
+    };
   }
-  part("home").hidden = false;
-  listTables();
-}
 
-function listTables() {
-  const list = async (/** @type {AbortSignal} */ signal) => {
-    const catalogue = await api.catalogue(signal);
-    const items = catalogue.tables.map((table) => make("li", {}, card(table, catalogue)));
-    const none = make("li", { className: "none" }, "None yet. Open a puzzle for the command that generates its table.");
-    part("tables").replaceChildren(...(items.length > 0 ? items : [none]));
-  };
-  new api.Errand().run(list, (failure) => showFailure(failure && { failure, retry: listTables }, part("tables")));
+  show() {
+    document.title = "heapbase";
+    part("home").hidden = false;
+    if (api.solves && this.#editor.text === "") this.#editor.load(FIRST_RULES);
+    const list = async (/** @type {AbortSignal} */ signal) => (api.solves ? listGames : listTables)(await api.catalogue(signal));
+    const place = part(api.solves ? "own" : "tables");
+    this.#listing.run(list, (failure) => showFailure(failure && { failure, retry: () => this.show() }, place));
+  }
+
+  close() {
+    this.#listing.drop();
+    part("home").hidden = true;
+  }
 }
 
 /**
- * @param {Table} table
- * @param {Catalogue} catalogue
+ * @param {string} href
+ * @param {string} title
+ * @param {string[]} lines
  */
-function card(table, catalogue) {
-  const { title, look, needs_id } = api.aboutOf(catalogue, table);
-  const { game, game_id, play, metric, storage } = table;
-  const lines = [
-    describeExtent(table, look),
-    describeKind(table),
-    [positions(table.positions), STORAGES[storage ?? ""]].filter(Boolean).join(", "),
-    ...(needs_id ? [describeRules(table)] : []),
-  ];
-  const href = addressOf({ game, game_id, play, metric, piles: sampleOf(table, look) });
-  return make("a", { className: "card", href }, make("strong", {}, title), ...lines.map((line) => make("span", {}, line)));
+function card(href, title, lines, rules = "") {
+  const parts = [make("strong", {}, title), ...lines.map((line) => make("span", {}, line)), rules && make("code", {}, rules)];
+  return make("li", {}, make("a", { className: "card", href }, ...parts));
+}
+
+/** @param {Catalogue} catalogue */
+function listTables(catalogue) {
+  const cards = catalogue.tables.map((table) => {
+    const about = api.listed(catalogue, table);
+    const size = table.positions === null ? "no bound" : positions(Number(table.positions));
+    const lines = [
+      describeExtent(table, about?.look),
+      describeKind(table),
+      [size, STORAGES[table.storage ?? ""]].filter(Boolean).join(", "),
+      ...(about?.needs_id ? [describeRules(table)] : []),
+    ];
+    return card(addressOf({ ...queryOf(table), ...openingAt(table.opening) }), about?.title ?? table.game, lines);
+  });
+  const none = make("li", { className: "none" }, "None yet. Open a puzzle for the command that generates its table.");
+  part("tables").replaceChildren(...(cards.length > 0 ? cards : [none]));
+}
+
+/** @param {Catalogue} catalogue */
+function listGames({ games }) {
+  const cardOf = (/** @type {About} */ { game, title, words, built_in, rules = "", opening }) => {
+    const href = addressOf({ game, piles: openingAt(opening).piles });
+    return card(href, title, [words], built_in ? "" : rules.replace(/[ \t]*#.*/g, "").replace(/ {2,}/g, " ").trim());
+  };
+  part("classics").replaceChildren(...games.filter(({ built_in }) => built_in).map(cardOf));
+  part("gallery").replaceChildren(...games.filter(({ built_in }) => !built_in).map(cardOf));
 }

@@ -1,196 +1,184 @@
 // The page of a game: its controls, and keeping the panels and the address up to date.
 
-import { addressOf, setupOf } from "./address.js";
+import { addressOf, checkSetup, openingAt } from "./address.js";
 import * as api from "./api.js";
-import { Board } from "./board/board.js";
-import { byId, make, part, reveal } from "./dom.js";
+import { showBoard } from "./board/board.js";
+import { notify, part, reveal } from "./dom.js";
+import { SetupForm } from "./form.js";
 import { Game } from "./game.js";
 import { showAbout } from "./panels/about.js";
 import { showEnding } from "./panels/ending.js";
 import { showFailure } from "./panels/failure.js";
+import { MapPanel } from "./panels/map.js";
 import { showMoves } from "./panels/moves.js";
-import { showPurses, showVerdict } from "./panels/status.js";
-import { describeExtent, describeKind, isOf, sampleOf } from "./tables.js";
+import { showPlayers, showVerdict } from "./panels/status.js";
+import { TheoremPanel } from "./panels/theorem.js";
+import { TablePicker } from "./picker.js";
+import { describeExtent, describeKind, holds, isOf, queryOf } from "./tables.js";
+import { describeGoal } from "./words.js";
 
 /**
  * @import {Setup} from "./address.js"
- * @import {Catalogue, Failure, Query, Table} from "./api.js"
- * @typedef {{setup: Setup, notice?: string}} Candidate a game to open, and what to say if it is this one
+ * @import {Catalogue, Failure, Table} from "./api.js"
+ * @import {Offer} from "./panels/failure.js"
+ * @typedef {object} Candidate a game to open
+ * @property {Setup} setup
+ * @property {Table} [table] one that must hold the opening
+ * @property {string} [seed] for an opening that is left to chance
+ * @property {string} [notice] what to say if this game is the one that opens
  */
 
 export class PlayPage {
-  #choice = byId("table", HTMLSelectElement);
-  #position = byId("position", HTMLInputElement);
-  #starter = byId("starter", HTMLSelectElement);
-  #opponent = byId("opponent", HTMLSelectElement);
-  #values = byId("values", HTMLInputElement);
+  #form = new SetupForm();
+  #picker = new TablePicker((table) => this.#change(table));
+  #map = new MapPanel((position) => this.#open([{ setup: { ...this.#form.setup, ...position } }]));
+  #theorem = new TheoremPanel();
   #opening = new api.Errand();
   /** @type {Catalogue} */
-  #catalogue = { tables: [], byName: new Map(), byId: new Map() };
+  #catalogue = { games: [], tables: [] };
   /** @type {Game | undefined} */
   #game;
-  /** @type {Query} what a typed position is asked of */
-  #query;
 
-  /** @param {Setup} setup */
-  constructor(setup) {
-    this.#query = setup;
-    this.#choice.onchange = () => this.#change(this.#catalogue.tables[this.#choice.selectedIndex]);
-    this.#starter.onchange = () => {
-      if (this.#game?.youHaveMoved) part("notice").textContent = "This applies when you start again.";
+  constructor() {
+    part("starter").onchange = () => {
+      if (this.#isUnderWay) notify("This applies when you start again.", part("setup-actions"));
       else this.#restart();
     };
-    this.#opponent.onchange = () => {
-      if (this.#game) this.#game.stubborn = this.#opponent.value === "stubborn";
-      if (this.#game?.youHaveMoved) this.#game.resume();
-      else this.#restart();
+    part("opponent").onchange = () => {
+      if (!this.#game || !this.#isUnderWay) return this.#restart();
+      this.#game.stubborn = this.#form.stubborn;
+      this.#game.resume();
     };
-    this.#values.onchange = () => this.#show();
+    part("side").onchange = part("convention").onchange = () => this.#setUp();
+    part("values").onchange = () => this.#show();
     part("setup").onsubmit = (event) => {
       event.preventDefault();
-      this.#open([{ setup: this.#fresh(this.#query, this.#position.value) }]);
+      this.#setUp();
     };
-    part("random").onclick = () => {
-      const table = this.#catalogue.tables[this.#choice.selectedIndex];
-      if (table) this.#open([{ setup: this.#sample(table, Math.random) }]);
-    };
+    part("random").onclick = () => this.#form.ifSound(() => {
+      const { table } = this.#picker;
+      const seed = String(Math.floor(Math.random() * 1e9));
+      this.#open([{ setup: { ...this.#form.setup, ...(table && queryOf(table)), ...openingAt() }, table, seed }]);
+    });
     part("undo").onclick = () => this.#game?.undo();
     part("restart").onclick = () => this.#restart();
-    window.onpopstate = () => this.#follow(setupOf(location.search) ?? setup);
-    this.#follow(setup);
+    part("share").onclick = () => share();
   }
 
   /**
    * Opens the game of an address.
    * @param {Setup} setup
    */
-  #follow(setup) {
-    this.#game?.stop();
-    this.#game = undefined;
-    this.#fill(setup);
-    part("game").hidden = true;
+  follow(setup) {
+    this.#leaveGame();
+    this.#form.fillPlayers(setup);
     this.#open([{ setup }]);
   }
 
-  /**
-   * A game with no moves yet, on the terms that the controls show.
-   * @param {Query} query
-   * @param {string} piles
-   * @returns {Setup}
-   */
-  #fresh({ game, game_id, play, metric }, piles) {
-    const turn = this.#starter.value === "table" ? "table" : "you";
-    const stubborn = this.#opponent.value === "stubborn";
-    return { game, game_id, play, metric, piles, turn, stubborn, values: this.#values.checked, moves: [] };
+  close() {
+    this.#opening.drop();
+    this.#leaveGame();
+    part("play").hidden = true;
+  }
+
+  #leaveGame() {
+    this.#game?.stop();
+    this.#game = undefined;
+    this.#map.follow();
+    this.#theorem.follow();
+    notify("");
+    part("game").hidden = true;
+  }
+
+  /** Whether a change of the players would spoil a game, and no other game has been typed. */
+  get #isUnderWay() {
+    return Boolean(this.#game?.youHaveMoved) && !this.#form.isEdited;
+  }
+
+  #setUp() {
+    this.#form.ifSound(() => this.#open([{ setup: this.#form.setup }]));
+  }
+
+  /** Starts the game that the form states, which may have been typed since the present game began. */
+  #restart() {
+    if (!this.#game || this.#form.isEdited) return this.#setUp();
+    notify("");
+    this.#game.stubborn = this.#form.stubborn;
+    this.#game.restart(this.#form.starter);
+    reveal(part("felt"));
   }
 
   /**
+   * A game from `table` with no moves yet, from the typed position or else from one that the table holds.
    * @param {Table} table
-   * @param {() => number} [chance]
+   * @returns {[Candidate, Candidate]}
    */
-  #sample(table, chance) {
-    return this.#fresh(table, sampleOf(table, api.aboutOf(this.#catalogue, table).look, chance));
+  #freshAt(table) {
+    const setup = { ...this.#form.setup, ...queryOf(table) };
+    const notice = "That table does not hold your position, so this is one that it does. Back returns to yours.";
+    return [{ setup, table }, { setup: { ...setup, ...openingAt() }, table, notice: this.#game && notice }];
   }
 
   /**
-   * Goes to another table, with as much of this game as it holds.
+   * Goes to another table, with as much of this game as it holds. Moves that were made under other rules are not
+   * judged again: a new game starts where they left off.
    * @param {Table} table
    */
   #change(table) {
-    const [game, typed] = [this.#game, this.#fresh(table, this.#position.value)];
-    /** @type {Candidate[]} */
-    const kept = [];
-    if (game && typed.piles === game.opening.join(" ")) {
-      const { turn, moves } = game.setup;
-      if (isOf({ game: game.query.game, game_id: game.query.game_id }, table)) kept.push({ setup: { ...typed, turn, moves } });
-      if (!game.over) kept.push({ setup: { ...typed, piles: api.spelled(game.answer.piles), turn: game.turn } });
-    }
-    const notice = "That table does not hold your position, so this is one that it does. Back returns to yours.";
-    this.#open([...kept, { setup: typed }, { setup: this.#sample(table), notice }]);
-  }
-
-  #restart() {
-    if (!this.#game) return;
-    part("notice").textContent = "";
-    this.#game.starter = this.#starter.value === "table" ? "table" : "you";
-    this.#game.rewind(0);
+    const [game, [typed, sample]] = [this.#game, this.#freshAt(table)];
+    if (!game || this.#form.isEdited) return this.#open([typed, sample]);
+    const hasSameRules = isOf({ ...game.query, metric: undefined }, table);
+    const why = hasSameRules ? "That table does not hold the whole game" : "The rules have changed";
+    const goal = hasSameRules ? "" : ` ${describeGoal(table.play, api.listed(this.#catalogue, table)?.ends)}`;
+    const notice = (/** @type {string} */ from) => `${why}, so this is a new game, from ${from}.${goal}`;
+    const { turn, moves } = game.setup;
+    const whole = { setup: { ...typed.setup, turn, moves }, table };
+    const rest = { setup: { ...typed.setup, ...openingAt(game.now), turn: game.turn }, table, notice: notice("the same position") };
+    const again = { ...typed, notice: notice("the same opening") };
+    this.#open([...(hasSameRules ? [whole] : []), ...(game.over ? [] : [rest]), again, sample]);
   }
 
   /**
-   * Opens the first game that a table holds. Until one opens, the present game stays.
+   * Opens the first of the games that can be opened. Until one opens, the present game stays.
    * @param {Candidate[]} candidates
    */
   #open(candidates) {
     const work = async (/** @type {AbortSignal} */ signal) => {
-      this.#list(await api.catalogue(signal));
+      if (!api.solves) this.#picker.list((this.#catalogue = await api.catalogue(signal)));
       for (const candidate of candidates) {
         try {
-          return this.#adopt(await Game.open(candidate.setup, this.#catalogue, signal), candidate);
+          return this.#adopt(await open(candidate, signal), candidate);
         } catch (error) {
           if (!(error instanceof api.Failure) || error.isPassing || candidate === candidates.at(-1)) throw error;
         }
       }
     };
     part("play").ariaBusy = "true";
-    this.#opening.run(work, (failure) => {
-      if (failure) this.#refuse(failure, candidates);
-      part("play").ariaBusy = "false";
-    });
-  }
-
-  /** @param {Catalogue} catalogue */
-  #list(catalogue) {
-    this.#catalogue = catalogue;
-    const options = catalogue.tables.map((table) => {
-      const { title, look } = api.aboutOf(catalogue, table);
-      return make("option", {}, `${title}: ${describeKind(table)}; ${describeExtent(table, look)}`);
-    });
-    const picked = this.#choice.selectedIndex;
-    this.#choice.replaceChildren(...options, make("option", { disabled: true, hidden: true }, "Choose a table"));
-    this.#choice.selectedIndex = picked;
-  }
-
-  /**
-   * Has the list name a table of this kind: the one picked, if it is, or else the largest.
-   * @param {Query} query
-   */
-  #select(query) {
-    const { tables } = this.#catalogue;
-    const fit = tables.filter((table) => isOf(query, table));
-    const table = fit.find((table) => table === tables[this.#choice.selectedIndex]) ?? fit.at(-1);
-    this.#choice.selectedIndex = table ? tables.indexOf(table) : tables.length;
-    part("random").hidden = !table;
-    showAbout(query, this.#catalogue, table);
-  }
-
-  /** @param {Setup} setup */
-  #fill(setup) {
-    this.#query = setup;
-    this.#position.value = setup.piles.replace(/(?<=\d),(?=\d)/g, " ");
-    this.#starter.value = setup.turn;
-    this.#opponent.value = setup.stubborn ? "stubborn" : "best";
-    this.#values.checked = setup.values;
+    this.#opening.run(work, (failure) => (failure ? this.#refuse(failure, candidates) : (part("play").ariaBusy = "false")));
   }
 
   /**
    * @param {Game} game
    * @param {Candidate} candidate
    */
-  #adopt(game, { setup, notice }) {
-    const replaces = this.#game !== undefined;
+  #adopt(game, { setup, table, notice = "" }) {
+    const replaces = !part("play").hidden && (this.#game !== undefined || !part("failure").hidden);
     // Back returns to the game before.
-    if (replaces) history.pushState(null, "");
+    if (this.#game) history.pushState(null, "");
     this.#game?.stop();
     this.#game = game;
-    this.#fill({ ...game.setup, values: this.#values.checked });
-    this.#query = { ...setup, game_id: game.query.game_id };
-    this.#select(game.query);
-    const cut = `Move ${game.steps.length + 1} of the address is no move of this game, so the game stops before it.`;
-    part("notice").textContent = game.steps.length < setup.moves.length ? cut : (notice ?? "");
-    part("play").hidden = part("game").hidden = false;
+    // A typed position goes to any table that the address allows.
+    const open = api.solves ? {} : { play: setup.play, metric: setup.metric };
+    this.#form.fill({ ...game.setup, ...open, values: setup.values }, game.about);
+    this.#picker.follow(game.query, game.opening, table);
+    showAbout(game.query, game.about, game.hasForfeit);
+    this.#map.follow(game);
+    this.#theorem.follow(game, this.#picker.table);
+    part("play").hidden = part("game").hidden = part("random").hidden = false;
     game.changed = () => this.#show();
     game.resume();
-    if (replaces) reveal(part(notice ? "notice" : "felt"));
+    if (replaces) reveal(part("felt"));
+    notify(game.cutShort || notice);
   }
 
   /**
@@ -199,39 +187,105 @@ export class PlayPage {
    */
   #refuse(failure, candidates) {
     const [{ setup }] = candidates;
-    part("play").hidden = false;
-    this.#select(this.#game?.query ?? setup);
-    const { look } = api.aboutOf(this.#catalogue, setup);
-    const served = this.#catalogue.tables.filter(({ game }) => game.toLowerCase() === setup.game.toLowerCase());
-    const offers = served.map((table) => {
-      const about = api.aboutOf(this.#catalogue, table);
-      const words = `${describeExtent(table, about.look)} (${describeKind(table)})`;
-      const typed = failure.lacksGame ? [{ setup: this.#fresh(table, setup.piles) }] : [];
-      return {
-        words: failure.lacksGame || about.needs_id ? `${about.title}: ${words}` : words,
-        open: () => this.#open([...typed, { setup: this.#sample(table) }]),
-      };
+    let about = api.listed(this.#catalogue, setup);
+    // With no game to keep, the form shows what was asked for, so that it can be put right.
+    const describe = async (/** @type {AbortSignal} */ signal) => {
+      if (!this.#game && api.solves && failure.code !== "no_reply") {
+        if (failure.lacksGame) this.#catalogue = await api.catalogue(signal);
+        about = await api.about({ ...setup, set: undefined, play: undefined, metric: undefined }, signal);
+      }
+    };
+    this.#opening.run(describe, () => {
+      if (!this.#game) {
+        this.#form.fill(setup, about);
+        showAbout(setup, about, false);
+        part("random").hidden = !api.solves;
+      }
+      this.#picker.follow(this.#game?.query ?? setup, this.#game?.opening);
+      part("play").hidden = false;
+      const trouble = { failure, retry: () => this.#open(candidates), look: about?.look, ...this.#offers(failure, setup) };
+      showFailure(trouble, part("setup"));
+      part("play").ariaBusy = "false";
     });
-    showFailure({ failure, retry: () => this.#open(candidates), offers, look }, part("setup"));
+  }
+
+  /**
+   * The tables of the game that was asked for. If there is no such game, the games that there are.
+   * @param {Failure} failure
+   * @param {Setup} setup
+   * @returns {{offers: Offer[], invitation: string}}
+   */
+  #offers(failure, setup) {
+    const { games, tables } = this.#catalogue;
+    const namesakes = tables.filter(({ game }) => game.toLowerCase() === setup.game?.toLowerCase());
+    if (namesakes.length === 0) {
+      const isPlayable = (/** @type {api.About} */ about) => api.solves || tables.some((table) => api.listed(this.#catalogue, table) === about);
+      const offers = games.filter(isPlayable).map(({ game, game_id, title }) => {
+        const { turn, stubborn, values } = setup;
+        return { words: title, open: () => this.#open([{ setup: { game, game_id, ...openingAt(), turn, stubborn, values, moves: [] } }]) };
+      });
+      return { offers, invitation: "Choose one of the games that are here:" };
+    }
+    const offers = namesakes.map((table) => {
+      const about = api.listed(this.#catalogue, table);
+      const words = `${describeExtent(table, about?.look)} (${describeKind(table)})`;
+      const open = () => {
+        const [typed, sample] = this.#freshAt(table);
+        this.#open([...(failure.lacksGame ? [typed] : []), { ...sample, notice: undefined }]);
+      };
+      return { words: failure.lacksGame || about?.needs_id ? `${about?.title ?? table.game}: ${words}` : words, open };
+    });
+    return { offers, invitation: failure.lacksGame ? "Choose the table that you mean:" : "Or play from a table that is here:" };
   }
 
   #show() {
     const game = this.#game;
     if (!game) return;
-    const view = { game, look: game.about.look, values: this.#values.checked };
+    const view = { game, look: game.about.look, values: this.#form.values };
     part("felt").classList.toggle("over", game.over);
-    showMoves(view, new Board(view));
-    showPurses(view);
+    showMoves(view, showBoard(view));
+    showPlayers(view);
     showVerdict(view);
-    showEnding(view, (terms) => {
-      this.#fill({ ...game.setup, values: view.values, ...terms });
-      game.stubborn = this.#opponent.value === "stubborn";
-      this.#restart();
+    showEnding(view, (players) => {
+      game.stubborn = players.stubborn;
+      this.#form.fillPlayers(players);
+      game.restart(players.turn);
     });
+    this.#map.mark();
     showFailure(game.failure && { failure: game.failure, retry: () => game.resume() }, part("game"));
     // Unlike `disabled`, this leaves the focus on the button.
     part("undo").ariaDisabled = String(!game.youHaveMoved);
     part("game").dataset.turn = game.over ? "nobody" : game.busy ? "table" : game.turn;
-    history.replaceState(null, "", addressOf({ ...game.setup, values: view.values }));
+    const address = new URL(addressOf({ ...game.setup, values: view.values }), location.href.replace(/[?#].*/s, "")).href;
+    if (address !== location.href) history.replaceState(null, "", address);
+  }
+}
+
+/**
+ * @param {Candidate} candidate
+ * @param {AbortSignal} signal
+ */
+async function open({ setup, table, seed }, signal) {
+  checkSetup(setup);
+  if (setup.piles.trim() === "") {
+    const chosen = openingAt(await api.opening(setup, { table: table?.file, seed }, signal));
+    // The solver's opening has the state that the rules give it. A table may hold no other state than its own.
+    setup = api.solves ? { ...setup, piles: chosen.piles } : { ...setup, ...chosen };
+  }
+  const game = await Game.open(setup, signal);
+  if (table && !holds(table, game.opening)) {
+    throw new api.Failure({ error: "That table does not hold this position.", code: "outside_table" });
+  }
+  return game;
+}
+
+/** Copies the address. A page that is not served securely has no clipboard, so there the address is shown. */
+async function share() {
+  const place = part("controls");
+  try {
+    await navigator.clipboard.writeText(location.href);
+    notify("The link is copied. It holds the rules and the game so far.", place);
+  } catch {
+    notify(`Send this link: ${location.href}`, place);
   }
 }

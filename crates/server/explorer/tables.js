@@ -1,12 +1,21 @@
-// The tables served: what each holds, in words, and a position in it that is small enough to play.
+// The tables served: what each holds, and that in words.
 
-import { hasPlaces, spelled } from "./api.js";
+import { hasPlaces } from "./api.js";
 import { NOUNS, counted, grouped, grundyTerm } from "./words.js";
 
-/** @import {Look, Query, Table} from "./api.js" */
+/** @import {Answer, Look, Query, Table} from "./api.js" */
 
-/** @type {Record<string, string>} */
-const METRICS = { margin: "margins", outcome: "win or loss", remoteness: "remoteness", grundy: "Grundy values" };
+/** @type {Record<string, string | undefined>} */
+const METRICS = { margin: "margins", outcome: "win or loss", grundy: "Grundy values", lead: "leads" };
+
+/**
+ * What reaches the tables of this game, play and metric.
+ * @param {Table} table
+ * @returns {Query}
+ */
+export function queryOf({ game, game_id, play, metric }) {
+  return { game, game_id, play, metric };
+}
 
 /**
  * @param {Query} query
@@ -15,6 +24,25 @@ const METRICS = { margin: "margins", outcome: "win or loss", remoteness: "remote
 export function isOf({ game, game_id, play, metric }, table) {
   const isOfGame = table.game === game && table.game_id === game_id;
   return isOfGame && table.play === (play ?? table.play) && table.metric === (metric ?? table.metric);
+}
+
+/**
+ * Whether `table` holds the position of an answer, though another table may have given the answer.
+ * @param {Table} table
+ * @param {Answer} answer
+ */
+export function holds(table, answer) {
+  if (answer.table === table.file) return true;
+  // The keys of such a table are known to the server alone.
+  if (table.storage === "reachable") return false;
+  const placed = hasPlaces(table.order);
+  const sizes = answer.piles.map(Number).filter((size) => size > 0 || placed);
+  if (!placed) sizes.sort((a, b) => b - a);
+  const isLow = sizes.every((size, pile) => size <= (table.under ? (table.under[pile] ?? 0) : (table.height ?? size)));
+  if (table.sums || !isLow) return isLow;
+  const count = table.piles ?? sizes.length;
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  return (placed ? sizes.length === count : sizes.length <= count) && total <= (table.total ?? total);
 }
 
 /** @param {Table} table */
@@ -34,11 +62,12 @@ export function describeRules({ rules = "those of a program" }) {
 
 /**
  * @param {Table} table
- * @param {Look} look
+ * @param {Look} [look]
  */
-export function describeExtent(table, look) {
+export function describeExtent(table, look = "matches") {
   const { piles, height, total, under, sums } = table;
   const { pile, many } = NOUNS[look];
+  if (table.scope !== undefined || piles === null || height === null) return table.extent;
   if (sums) return `any number of ${pile}s of up to ${grouped(height)}`;
   if (under) return `all that fits under ${under.slice(0, 8).join(" ")}${under.length > 8 ? " …" : ""}`;
   const count = counted(piles, pile);
@@ -48,27 +77,4 @@ export function describeExtent(table, look) {
     height < total ? `, at most ${grouped(height)} to a ${pile}` : "",
   ];
   return `up to ${grouped(total)} ${many} in all${limits.join("")}`;
-}
-
-/**
- * @param {Table} table
- * @param {Look} look
- * @param {() => number} [chance] from 0 to 1; without it, always the same position
- */
-export function sampleOf(table, look, chance) {
-  const { order, height, under, sums } = table;
-  const most = order === "row" ? 6 : look !== "pins" ? 3 : sums ? 2 : 1;
-  const count = hasPlaces(look) ? table.piles : sums ? most : Math.min(table.piles, most);
-  const total = sums ? Infinity : (table.total ?? Infinity);
-  const usual = count === 1 && look !== "pins" ? 21 : order === "row" || hasPlaces(look) ? 8 : 14;
-  // Piles that fall evenly from this height come to about the total.
-  const top = Math.min(height, usual, Math.ceil((2 * total) / (count + 1)));
-  const share = (/** @type {number} */ pile) => chance?.() ?? (order === "row" ? 1 : (count - pile) / count);
-  const sizes = Array.from({ length: count }, (_, pile) => Math.ceil(top * share(pile)));
-  if (!hasPlaces(look)) sizes.sort((a, b) => b - a);
-  if (under) sizes.forEach((size, pile) => (sizes[pile] = Math.min(size, under[pile] ?? 0)));
-  // Lowering the last pile keeps a row from rising.
-  let spare = sizes.reduce((sum, size) => sum + size, 0) - total;
-  for (; spare > 0; spare--) sizes[sizes.findLastIndex((size) => size > 0)]--;
-  return spelled(hasPlaces(look) ? sizes : sizes.filter((size) => size > 0));
 }

@@ -13,11 +13,13 @@ macro_rules! embedded {
 const PAGE: (&str, &str, &str) = ("/", "text/html; charset=utf-8", include_str!("../explorer/index.html"));
 const FILES: &[(&str, &str, &str)] = &embedded! {
     "text/javascript; charset=utf-8":
-        "address.js" "api.js" "choices.js" "dom.js" "game.js" "home.js" "main.js" "play.js" "tables.js"
-        "words.js" "board/board.js" "board/chart.js" "board/drawing.js" "board/fields.js" "board/piles.js"
-        "board/pins.js" "board/pointing.js" "panels/about.js" "panels/ending.js" "panels/failure.js"
-        "panels/moves.js" "panels/status.js";
-    "text/css; charset=utf-8": "board.css" "counters.css" "page.css";
+        "address.js" "api.js" "backend.js" "choices.js" "dom.js" "editor.js" "form.js" "game.js" "home.js"
+        "lanes.js" "main.js" "picker.js" "play.js" "tables.js" "waiting.js" "words.js" "board/board.js"
+        "board/chart.js" "board/drawing.js" "board/fields.js" "board/numbers.js" "board/piles.js"
+        "board/pins.js" "board/pointing.js" "board/prompt.js" "board/slots.js" "board/style.js"
+        "panels/about.js" "panels/ending.js" "panels/failure.js" "panels/map.js" "panels/moves.js"
+        "panels/status.js" "panels/theorem.js";
+    "text/css; charset=utf-8": "board.css" "counters.css" "page.css" "study.css";
     "image/svg+xml": "icon.svg" "pin.svg";
 };
 

@@ -1,12 +1,17 @@
 // The position that you point at: by mouse, by touch or by keyboard.
 
-import { byId, enter, isEcho, part, refill } from "../dom.js";
-import { describeCuts, describeMove, describeValue } from "../words.js";
-import { drawChart, needsChart } from "./chart.js";
+import { leftOf } from "../choices.js";
+import { isEcho, part, refill } from "../dom.js";
+import { describeCuts, describeMove, listOf, pileName } from "../words.js";
+import { drawChart } from "./chart.js";
 import { Fields } from "./fields.js";
+import { NumberBoard } from "./numbers.js";
 import { drawPiles } from "./piles.js";
 import { drawPins } from "./pins.js";
-import { Bowling, Cutting, adding, isSame } from "./pointing.js";
+import { Bowling, Cutting, ONTO, adding, isSame } from "./pointing.js";
+import { MOST_BUTTONS, buttonFor, hintFor, idleHint, listenToButtons, placeBar, showButtons } from "./prompt.js";
+import { slotsOf } from "./slots.js";
+import { alike, styleNow } from "./style.js";
 
 /**
  * @import {Look} from "../api.js"
@@ -15,6 +20,7 @@ import { Bowling, Cutting, adding, isSame } from "./pointing.js";
  * @import {Drawing} from "./drawing.js"
  * @import {Pointing, Spot} from "./pointing.js"
  * @typedef {{game: Game, look: Look, values: boolean}} View
+ * @typedef {{preview: (choice?: Choice) => void}} Board
  */
 
 /** @type {Record<string, Record<string, [number, number] | undefined>>} each arrow's step in pile and level */
@@ -23,10 +29,20 @@ const ARROWS = {
   lying: { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowRight: [0, 1], ArrowLeft: [0, -1] },
 };
 
-/** The board of one position. */
-export class Board {
+/**
+ * @param {View} view
+ * @returns {Board}
+ */
+export function showBoard(view) {
+  return styleNow(view.game) === "numbers" ? new NumberBoard(view) : new CounterBoard(view);
+}
+
+/** The board of one position, drawn as counters or as a chart. */
+class CounterBoard {
   /** @type {Spot[]} what has been pointed at, and waits for Take */
   #marks = [];
+  /** What is said of the marks that the last one displaced. */
+  #displaced = "";
   /** Which of the moves that take the same counters is meant. */
   #way = 0;
   #touched = false;
@@ -41,12 +57,12 @@ export class Board {
   /** @param {View} view */
   constructor(view) {
     const { game, look } = (this.#view = view);
-    const piles = (this.#piles = game.answer.piles);
-    this.#charted = needsChart(look, piles);
+    const piles = (this.#piles = game.now.piles.map(Number));
+    this.#charted = styleNow(game) === "chart";
     this.#pointing = new (look === "pins" ? Bowling : Cutting)(piles, game.awaitsYou ? game.choices : []);
     this.#fields = new Fields(look, piles, (pile, spot) => {
       const others = this.#marks.filter((mark) => this.#pointing.compound && mark.pile !== (pile ?? mark.pile));
-      this.#mark(spot ? [...others, spot] : others, true);
+      this.#mark(spot ? [...others, spot] : others, { typing: true });
     });
     this.#drawing = this.#draw();
     this.#listen();
@@ -55,6 +71,7 @@ export class Board {
     const first = spots.findLast(({ pile }) => look === "bills" || pile === spots[0].pile);
     if (first) this.#cursorTo(first);
     refill(part("board"), this.#drawing.element);
+    refill(part("extras"), ...this.#pointing.unreachable.slice(0, MOST_BUTTONS).map((choice) => buttonFor(view, choice)));
     this.#mark([]);
   }
 
@@ -65,35 +82,32 @@ export class Board {
     const allows = (/** @type {Spot} */ spot) => this.#pointing.allows(spot);
     const ifYours = (/** @type {Node[]} */ fields) => (game.awaitsYou ? fields : []);
     if (look === "pins") {
-      return drawPins(piles, game.opening, game.steps, allows, (pile) => ifYours(this.#fields.span(pile)));
+      return drawPins(piles, game.now.lanes, game.steps.slice(-2), allows, (pile) => ifYours(this.#fields.span(pile)));
     }
-    if (this.#charted) {
-      const cuts = game.choices.map(({ move }) => {
-        const pile = piles.findIndex((size, pile) => size !== move.to[pile]);
-        return { pile, level: move.to[pile] ?? 0 };
-      });
-      const spots = cuts.filter(allows).sort((a, b) => a.pile - b.pile || a.level - b.level);
-      return drawChart(look, piles, game.opening, spots, ifYours(this.#fields.cell()));
-    }
-    const frame = game.steps.map(({ from }) => from.piles).find((was) => !needsChart(look, was)) ?? piles;
-    return drawPiles(look, piles, frame, allows, game.steps.slice(-2), (pile) => ifYours(this.#fields.amount(pile)));
+    if (!this.#charted) return drawPiles(look, slotsOf(game), allows, (pile) => ifYours(this.#fields.amount(pile)));
+    const cuts = game.choices.map((choice) => {
+      const pile = piles.findIndex((size, pile) => size !== leftOf(choice, pile));
+      return { pile, level: leftOf(choice, pile) };
+    });
+    const spots = cuts.filter(allows).sort((a, b) => a.pile - b.pile || a.level - b.level);
+    return drawChart(look, piles, alike(game)[0], game.steps.at(-1), spots, ifYours(this.#fields.cell()));
   }
 
   #listen() {
-    const { element, spotAt } = this.#drawing;
+    const { element } = this.#drawing;
     element.addEventListener("pointerdown", (event) => (this.#touched = event.pointerType !== "mouse"));
-    element.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.#hover(spotAt(event)));
+    element.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.#hover(this.#aim(event)));
     element.addEventListener("pointerleave", () => this.preview());
-    element.addEventListener("focusin", (event) => element.querySelector(":focus-visible") && this.#hover(spotAt(event)));
+    element.addEventListener("focusin", (event) => element.querySelector(":focus-visible") && this.#hover(this.#aim(event)));
     element.addEventListener("focusout", () => this.preview());
     element.onkeydown = (event) => this.#press(event);
     element.onclick = (event) => this.#click(event);
-    part("take").onclick = () => this.#take();
-    part("clear").onclick = () => this.#mark([]);
-    part("other").onclick = () => {
+    const turnWays = () => {
       this.#way++;
       this.preview();
     };
+    listenToButtons({ take: () => this.#take(), other: turnWays, clear: () => this.#mark([]) });
+    window.onscroll = () => this.#placeBar();
   }
 
   /** @returns {Choice | undefined} */
@@ -109,61 +123,108 @@ export class Board {
   preview(choice = this.#marked) {
     // Events still reach a board that is being replaced, and the hint is no longer its own.
     if (!this.#drawing.element.isConnected) return;
-    const { game, look, values } = this.#view;
-    this.#drawing.light(choice);
-    const value = choice && values ? `: ${describeValue(choice.move, look, game.query.play)}` : "";
-    part("hint").textContent = choice ? describeMove(this.#piles, choice, look) + value : this.#advice();
+    this.#drawing.light(choice, this.#pointing.meant(this.#marks));
+    const displaced = choice === this.#marked ? this.#displaced : "";
+    part("hint").textContent = choice ? displaced + hintFor(this.#view, choice) : this.#advice();
   }
 
   #advice() {
     const { game, look } = this.#view;
-    if (game.choices.length === 0 || (game.failure && !game.awaitsYou)) return "";
-    if (!game.awaitsYou) return game.turn === "table" ? "The table is moving…" : "…";
+    if (!game.awaitsYou) return idleHint(this.#view);
     if (this.#marks.length > 0) {
-      if (look === "pins" || this.#charted) return "No move does that.";
-      const cuts = this.#marks.map(({ pile, level }) => ({ pile, take: this.#piles[pile] - level }));
+      if (look === "pins" || this.#charted || this.#marks.some(({ level }) => level === ONTO)) return "No move does that.";
+      const cuts = this.#marks.map(({ pile, level }) => ({ pile, amount: this.#piles[pile] - level }));
       return `No move takes ${describeCuts(cuts.sort((a, b) => a.pile - b.pile), look)}.`;
     }
     const levels = this.#drawing.spots.map(({ level }) => level);
     const splits = !levels.every(Number.isInteger);
     if (splits && !levels.some(Number.isInteger)) return "Your move. Point between two pins to split their row.";
+    if (this.#pointing.unreachable.length === game.choices.length) return "Your move. Nothing can be taken.";
     if (levels.length === 0) return "Your move. Type it, or choose it from the list.";
-    const or = splits ? " Or point between two to split." : "";
+    const puts = this.#piles.some((_, pile) => this.#pointing.meant([{ pile, level: ONTO }]).some((way) => this.#carries(way)));
+    const or = splits ? " Or point between two to split." : puts ? " To put them on another pile, then point at that pile." : "";
     if (!this.#pointing.compound) return `Your move. Point at what you take.${or}`;
     const what = look === "pins" ? "the first and last pins that you take" : "what you take from each pile";
     return `Your move. Point at ${what}, then press Take.${or}`;
   }
 
+  /**
+   * Whether a choice takes from one pile and adds to another.
+   * @param {Choice} choice
+   */
+  #carries(choice) {
+    const changes = this.#piles.map((size, pile) => leftOf(choice, pile) - size);
+    return changes.some((change) => change < 0) && changes.some((change) => change > 0);
+  }
+
+  /**
+   * What an event points at: a counter, or a whole pile on which counters can be put. A pile that the marked counters
+   * can go to is such a pile all over, unless a move also takes the counter under the pointer.
+   * @param {Event} event
+   * @returns {Spot | undefined}
+   */
+  #aim(event) {
+    const [counter, pile] = [this.#drawing.spotAt(event), this.#drawing.pileAt?.(event)];
+    if (pile === undefined) return counter;
+    const onto = { pile, level: ONTO };
+    const lifted = this.#marks.filter(({ level }) => level !== ONTO);
+    const joins = (/** @type {Spot} */ spot) => lifted.length > 0 && this.#pointing.meant([...lifted, spot]).length > 0;
+    if (joins(onto) && !(counter && joins(counter))) return onto;
+    return counter ?? (this.#pointing.allows(onto) ? onto : undefined);
+  }
+
+  /**
+   * The marks, once `spot` has been pointed at.
+   * @param {Spot} spot
+   */
+  #with(spot) {
+    if (spot.level !== ONTO) return adding(this.#pointing, this.#marks, spot);
+    const all = [...this.#marks.filter(({ level }) => level !== ONTO), spot];
+    return this.#pointing.meant(all).length > 0 ? { kept: all, dropped: [] } : { kept: [spot], dropped: all.slice(0, -1) };
+  }
+
   /** @param {Spot | undefined} spot */
   #hover(spot) {
     const isNew = spot && !this.#marks.some((mark) => isSame(mark, spot));
-    this.preview(isNew ? this.#pointing.meant(adding(this.#pointing, this.#marks, spot))[0] : undefined);
+    this.preview(isNew ? this.#pointing.meant(this.#with(spot).kept)[0] : undefined);
   }
 
   /** @param {MouseEvent} event */
   #click(event) {
-    const spot = this.#drawing.spotAt(event);
+    const spot = this.#aim(event);
     if (!spot) return;
     if (this.#marks.some((mark) => isSame(mark, spot)) && this.#marked) return this.#take();
     if (isEcho(event)) return;
-    this.#cursorTo(spot);
-    this.#mark(adding(this.#pointing, this.#marks, spot));
+    if (spot.level !== ONTO) this.#cursorTo(spot);
+    const { kept, dropped } = this.#with(spot);
+    this.#mark(kept, { dropped: dropped.filter(({ level }) => level !== ONTO) });
+    const ways = this.#pointing.meant(kept);
+    if (ways.length !== 1) return;
     // A finger cannot hover, so its first tap only shows what it would take. On a chart, so does a mouse's.
     const unsure = this.#touched || this.#pointing.compound || (this.#charted && event.detail > 0);
-    if (!unsure) this.#take();
+    if (spot.level === ONTO ? kept.length > 1 : !unsure && !this.#carries(ways[0])) this.#take();
   }
 
-  /** @param {Spot[]} marks */
-  #mark(marks, typing = false) {
+  /**
+   * @param {Spot[]} marks
+   * @param {{typing?: boolean, dropped?: Spot[]}} [how]
+   */
+  #mark(marks, { typing = false, dropped = [] } = {}) {
+    const { look } = this.#view;
     [this.#marks, this.#way] = [marks, 0];
+    const names = look === "pins" ? ["the first pin"] : dropped.map(({ pile }) => pileName(pile, look));
+    const putBack = `${listOf(names)} ${names.length > 1 ? "are" : "is"} put back`;
+    this.#displaced = dropped.length > 0 ? `No move does all of that, so ${putBack}. ` : "";
     const ways = this.#pointing.meant(marks).length;
-    for (const [id, shown] of Object.entries({ take: ways > 0, other: ways > 1, clear: marks.length > 0 })) {
-      const button = byId(id, HTMLButtonElement);
-      if (!shown && button === document.activeElement) enter(part("board"));
-      button.hidden = !shown;
-    }
-    this.#fields.show(marks, typing);
+    showButtons({ take: ways > 0, other: ways > 1, clear: marks.length > 0 });
+    this.#fields.show(marks.filter(({ level }) => level !== ONTO), typing);
     this.preview();
+    this.#placeBar();
+  }
+
+  #placeBar() {
+    const last = this.#marks.at(-1);
+    placeBar(last && this.#drawing.spots.find((spot) => isSame(spot, last))?.element);
   }
 
   #take() {
@@ -183,7 +244,7 @@ export class Board {
 
   /** @param {Spot} spot */
   #name(spot) {
-    return describeMove(this.#piles, this.#pointing.meant([spot])[0], this.#view.look);
+    return describeMove(this.#view.game.now, this.#pointing.meant([spot])[0], this.#view.look);
   }
 
   /** @param {KeyboardEvent} event */

@@ -5,45 +5,29 @@ import { make } from "../dom.js";
 
 /**
  * @import {Look} from "../api.js"
+ * @import {Step} from "../game.js"
  * @import {Drawing} from "./drawing.js"
  * @import {Spot} from "./pointing.js"
  */
 
 /**
- * The most piles, and the tallest, that leave each counter room for a finger or a mouse.
- * @param {Look} look
- */
-function roomFor(look) {
-  const narrow = matchMedia("(max-width: 40rem)").matches;
-  if (look === "bills") return narrow ? [12, 12] : [22, 16];
-  return narrow ? [12, 11] : [16, 24];
-}
-
-/**
- * @param {Look} look
- * @param {number[]} piles
- */
-export function needsChart(look, piles) {
-  const [count, height] = roomFor(look);
-  return (look === "bills" || look === "chocolate") && (piles.length > count || piles[0] > height);
-}
-
-/**
  * @param {Look} look
  * @param {number[]} piles
  * @param {number[]} frame
+ * @param {Step | undefined} last the step whose counters are tinted
  * @param {Spot[]} spots what can be pointed at
  * @param {Node[]} fields
  * @returns {Drawing}
  */
-export function drawChart(look, piles, frame, spots, fields) {
+export function drawChart(look, piles, frame, last, spots, fields) {
   const [height] = frame;
   const bars = frame.map((_, pile) => {
     const bar = make("span");
     bar.style.setProperty("--size", `${(100 * (piles[pile] ?? 0)) / height}%`);
+    bar.style.setProperty("--was", `${(100 * Number(last?.from.piles[pile] ?? 0)) / height}%`);
     return bar;
   });
-  const chart = make(spots.length > 0 ? "button" : "div", { className: `chart ${look}-chart` }, ...bars);
+  const chart = make(spots.length > 0 ? "button" : "div", { className: `chart ${look}-chart by-${last?.by}` }, ...bars);
   chart.style.setProperty("--piles", String(frame.length));
   chart.style.setProperty("--slots", String(height));
   chart.classList.toggle("ruled", Math.max(frame.length, height) <= 100);
@@ -69,7 +53,7 @@ export function drawChart(look, piles, frame, spots, fields) {
     },
     light(choice) {
       bars.forEach((bar, pile) => {
-        const left = choice ? leftOf(choice.move, pile) : (piles[pile] ?? 0);
+        const left = choice ? leftOf(choice, pile) : (piles[pile] ?? 0);
         bar.style.setProperty("--left", `${(100 * left) / height}%`);
       });
     },

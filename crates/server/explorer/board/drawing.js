@@ -13,8 +13,9 @@ import { isSame } from "./pointing.js";
  * @property {HTMLElement} element
  * @property {(Spot & {element?: HTMLElement})[]} spots what can be pointed at, in the order drawn
  * @property {(event: Event) => Spot | undefined} spotAt
+ * @property {(event: Event) => number | undefined} [pileAt] where counters can be put on a pile
  * @property {(spot: Spot) => HTMLElement | undefined} cursorTo gives the button that then stands for it
- * @property {(choice?: Choice) => void} light shows what a choice takes
+ * @property {(choice?: Choice, ways?: Choice[]) => void} light shows what a choice takes, and where `ways` would put it
  */
 
 /**
@@ -41,8 +42,9 @@ export function drawingOf(element, counters, piles) {
     spots: buttons,
     spotAt: (event) => buttons.find(({ element }) => element === event.target),
     cursorTo(spot) {
-      for (const button of buttons) button.element.tabIndex = isSame(button, spot) ? 0 : -1;
-      return buttons.find((button) => isSame(button, spot))?.element;
+      const found = buttons.find((button) => isSame(button, spot));
+      if (found) for (const button of buttons) button.element.tabIndex = button === found ? 0 : -1;
+      return found?.element;
     },
     light(choice) {
       for (const { pile, level, element } of counters) {

@@ -6,19 +6,22 @@ import { leftOf } from "../choices.js";
  * @import {Choice} from "../choices.js"
  * @typedef {object} Spot something to point at
  * @property {number} pile
- * @property {number} level how many counters lie before it; between two pins it ends in a half
+ * @property {number} level how many counters lie before it; between two pins it ends in a half; or `ONTO`
  * @property {number} [take] among pins, just how many are to fall, if that was typed
  *
  * @typedef {object} Pointing
- * @property {boolean} compound whether some move can only be told by pointing more than once
+ * @property {boolean} compound whether some move can only be told by pointing at more than one counter
+ * @property {Choice[]} unreachable the choices that take no counter, such as a pass
  * @property {(spot: Spot) => boolean} allows
  * @property {(marks: Spot[]) => Choice[]} meant the smallest choice that agrees with the marks, and
  *   any others that take the same counters
- * @property {(marks: Spot[], spot: Spot) => Spot[]} joining `marks` with one more
+ * @property {(marks: Spot[], spot: Spot) => Spot[]} joining `marks` with one more, in place of any that it corrects
  */
 
 /** A longer row of pins is drawn as one block. */
 export const LONGEST_ROW = 120;
+/** The level of a spot that stands for a whole pile, as the place where counters are put. */
+export const ONTO = Infinity;
 
 /**
  * @param {Spot | undefined} a
@@ -29,14 +32,17 @@ export function isSame(a, b) {
 }
 
 /**
- * `marks` with one more, or that one alone if no move agrees with them all.
+ * `marks` with one more. If no move agrees with them all, the oldest are dropped until one does.
  * @param {Pointing} pointing
  * @param {Spot[]} marks
  * @param {Spot} spot
+ * @returns {{kept: Spot[], dropped: Spot[]}}
  */
 export function adding(pointing, marks, spot) {
-  const all = pointing.joining(marks, spot);
-  return pointing.compound && pointing.meant(all).length > 0 ? all : [spot];
+  const all = pointing.joining(pointing.compound ? marks : marks.filter(({ level }) => level === ONTO), spot);
+  let first = 0;
+  while (first < all.length - 1 && pointing.meant(all.slice(first)).length === 0) first++;
+  return { kept: all.slice(first), dropped: all.slice(0, first) };
 }
 
 /**
@@ -44,8 +50,10 @@ export function adding(pointing, marks, spot) {
  * @implements {Pointing}
  */
 export class Cutting {
-  /** @type {Map<number, Choice[]>[]} by pile and by what is left of it, the smallest first */
-  #cuts;
+  /** @type {Map<number, Choice[]>[]} by pile and by the level of the spot, the smallest first */
+  #spots;
+  /** @type {Map<Choice, string>} what each choice leaves in place */
+  #kept = new Map();
   #piles;
 
   /**
@@ -54,35 +62,47 @@ export class Cutting {
    */
   constructor(piles, choices) {
     this.#piles = piles;
-    this.#cuts = piles.map(() => new Map());
-    const sized = choices.map((choice) => ({ choice, size: this.#size(choice) }));
-    for (const { choice } of sized.sort((a, b) => a.size - b.size)) {
-      this.#cuts.forEach((cuts, pile) => {
-        const left = leftOf(choice.move, pile);
-        if (left < piles[pile] && !cuts.get(left)?.push(choice)) cuts.set(left, [choice]);
+    this.#spots = piles.map(() => new Map());
+    const sum = (/** @type {number[]} */ sizes) => sizes.reduce((sum, size) => sum + size, 0);
+    const total = sum(piles);
+    const sized = choices.map((choice) => {
+      const kept = piles.map((size, pile) => Math.min(size, leftOf(choice, pile)));
+      this.#kept.set(choice, kept.join());
+      return { choice, lifted: total - sum(kept), left: sum(choice.after.map(Number)) };
+    });
+    /** @type {Set<string | undefined>} */
+    const direct = new Set();
+    for (const { choice } of sized.sort((a, b) => a.lifted - b.lifted || a.left - b.left)) {
+      this.#spots.forEach((spots, pile) => {
+        const level = this.#levelOf(choice, pile);
+        if (level === piles[pile] || spots.get(level)?.push(choice)) return;
+        spots.set(level, [choice]);
+        if (level !== ONTO) direct.add(this.#kept.get(choice));
       });
     }
-    const direct = new Set(this.#cuts.flatMap((cuts) => [...cuts.values()].map(([smallest]) => smallest)));
-    this.compound = direct.size < choices.length;
+    this.unreachable = sized.filter(({ lifted }) => lifted === 0).map(({ choice }) => choice);
+    this.compound = sized.some(({ choice, lifted }) => lifted > 0 && !direct.has(this.#kept.get(choice)));
   }
 
-  /** @param {Choice} choice */
-  #size({ move }) {
-    return this.#piles.reduce((sum, size, pile) => sum + Math.max(0, size - leftOf(move, pile)), 0);
+  /**
+   * @param {Choice} choice
+   * @param {number} pile
+   */
+  #levelOf(choice, pile) {
+    const left = leftOf(choice, pile);
+    return left > this.#piles[pile] ? ONTO : left;
   }
 
   /** @param {Spot} spot */
   allows({ pile, level }) {
-    return this.#cuts[pile]?.has(level) ?? false;
+    return this.#spots[pile]?.has(level) ?? false;
   }
 
   /** @param {Spot[]} marks */
   meant(marks) {
-    const candidates = (marks[0] && this.#cuts[marks[0].pile]?.get(marks[0].level)) ?? [];
-    const agreeing = candidates.filter(({ move }) => marks.every(({ pile, level }) => leftOf(move, pile) === level));
-    const kept = (/** @type {Choice} */ { move }, /** @type {number} */ pile) =>
-      Math.min(leftOf(move, pile), this.#piles[pile]);
-    return agreeing.filter((choice) => this.#piles.every((_, pile) => kept(choice, pile) === kept(agreeing[0], pile)));
+    const candidates = (marks[0] && this.#spots[marks[0].pile]?.get(marks[0].level)) ?? [];
+    const agreeing = candidates.filter((choice) => marks.every(({ pile, level }) => this.#levelOf(choice, pile) === level));
+    return agreeing.filter((choice) => this.#kept.get(choice) === this.#kept.get(agreeing[0]));
   }
 
   /**
@@ -95,7 +115,8 @@ export class Cutting {
 }
 
 /**
- * Pointing at pins means the fewest that fall from the first of them on, or else around them.
+ * Pointing at pins means the fewest that fall with them in the middle; or else from the first of them on; or else
+ * around them.
  * @implements {Pointing}
  */
 export class Bowling {
@@ -109,10 +130,11 @@ export class Bowling {
   constructor(piles, choices) {
     this.#rows = piles.map(() => []);
     for (const choice of choices) if (choice.span) this.#rows[choice.span.pile].push(choice);
+    this.unreachable = choices.filter(({ span }) => !span);
     this.compound = this.#rows.some((row, pile) => {
       if (piles[pile] > LONGEST_ROW) return false;
       const levels = Array.from({ length: 2 * piles[pile] }, (_, halves) => halves / 2);
-      const direct = new Set(levels.map((level) => this.meant([{ pile, level }])[0]?.move));
+      const direct = new Set(levels.flatMap((level) => this.meant([{ pile, level }]).map(({ move }) => move)));
       return row.some(({ move }) => !direct.has(move));
     });
   }
@@ -124,7 +146,7 @@ export class Bowling {
 
   /** @param {Spot[]} marks */
   meant(marks) {
-    if (marks.length === 0 || marks.some(({ pile }) => pile !== marks[0].pile)) return [];
+    if (marks.length === 0 || marks.some(({ pile, level }) => pile !== marks[0].pile || level === ONTO)) return [];
     const row = this.#rows[marks[0].pile] ?? [];
     const levels = marks.map(({ level }) => level);
     const exactly = (/** @type {number} */ start, /** @type {number} */ end) =>
@@ -133,7 +155,8 @@ export class Bowling {
     if (take !== undefined) return exactly(first, first + take);
     if (!levels.every(Number.isInteger)) return first === last ? exactly(first + 0.5, first + 0.5) : [];
     const around = row.flatMap(({ span }) => (span && span.start <= first && last < span.end ? [span] : []));
-    const span = around.find(({ start }) => start === first) ?? around[0];
+    const centred = around.find(({ start, end }) => first - start === end - 1 - last);
+    const span = centred ?? around.find(({ start }) => start === first) ?? around[0];
     return span ? exactly(span.start, span.end) : [];
   }
 

@@ -1,28 +1,42 @@
 // The heading, the rules, the game's puzzle if it has one, and what its values mean.
 
-import { aboutOf } from "../api.js";
+import { solves } from "../api.js";
 import { part } from "../dom.js";
+import { describeGoal } from "../words.js";
 
-/** @import {Catalogue, Query, Table} from "../api.js" */
+/** @import {About, Query} from "../api.js" */
+
+/** A longer heading or description is cut, since a link may hold any text. */
+const LONGEST = { title: 80, words: 1000 };
+
+/**
+ * @param {string} text
+ * @param {number} length
+ */
+function cut(text, length) {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
 
 /**
  * @param {Query} query
- * @param {Catalogue} catalogue
- * @param {Table | undefined} table
+ * @param {About | undefined} about none, if the game is not known
+ * @param {boolean} hasForfeit
  */
-export function showAbout({ game, game_id, play, metric }, catalogue, table) {
-  const { title, words } = aboutOf(catalogue, { game, game_id });
+export function showAbout({ game, rules, play, metric }, about, hasForfeit) {
+  const title = cut(rules !== undefined && !game ? "A heap game" : (about?.title ?? game ?? ""), LONGEST.title);
   document.title = `${title} · heapbase`;
   part("title").textContent = title;
-  const goal = play ? `Whoever moves last ${play === "misere" ? "loses" : "wins"}.` : "";
-  const stake = metric === "margin" ? "The loser hands the winner half of all they picked up." : "";
-  part("rules").textContent = [words, goal, stake].join(" ");
-  part("rule-text").textContent = table?.rules?.trim() ?? "";
-  part("rule-file").hidden = !table?.rules;
+  const goal = about && play ? describeGoal(play, about.ends) : "";
+  const stake = hasForfeit ? "The loser hands the winner half of all they picked up." : "";
+  part("rules").textContent = [cut(about?.words ?? "", LONGEST.words), goal, stake].join(" ");
+  // Beside the solver, the rules are in the editor.
+  const file = solves || about?.built_in ? undefined : about?.rules;
+  part("rule-text").textContent = file?.trim() ?? "";
+  part("rule-file").hidden = !file;
 
   // The front page's puzzles say which game they are of.
   const puzzles = [...part("home").querySelectorAll("article")];
-  const puzzle = puzzles.find(({ dataset }) => !game_id && dataset.game === game && dataset.play === (play ?? dataset.play));
+  const puzzle = puzzles.find(({ dataset }) => about?.built_in && dataset.game === about.game && dataset.play === (play ?? dataset.play));
   const story = puzzle?.querySelector(".story")?.cloneNode(true);
   part("puzzle").replaceChildren(story ?? "");
   part("puzzle").hidden = !story;
@@ -30,4 +44,5 @@ export function showAbout({ game, game_id, play, metric }, catalogue, table) {
     const { dataset } = meaning;
     meaning.hidden = ![undefined, metric].includes(dataset.metric) || ![undefined, play].includes(dataset.play);
   }
+  part("forfeit").hidden = !hasForfeit;
 }

@@ -1,12 +1,14 @@
 // The list of moves, and once the game is over the list of those that were made.
 
 import { isEcho, make, part, refill, reveal } from "../dom.js";
-import { NAMES, counted, describeMove, figure } from "../words.js";
+import { outcomeAt } from "../game.js";
+import { NAMES, OPPONENT, capitalised, counted, describeMove, figure } from "../words.js";
 
 /**
  * @import {Look, Move} from "../api.js"
  * @import {Board, View} from "../board/board.js"
  * @import {Choice} from "../choices.js"
+ * @import {Stage} from "../game.js"
  */
 
 const MOVES_AT_A_TIME = 200;
@@ -17,17 +19,20 @@ const MOVES_AT_A_TIME = 200;
  */
 export function showMoves(view, board) {
   const { game, values } = view;
+  const { moves, all_moves } = game.now;
+  const aside = (/** @type {string} */ words) => make("p", { className: "aside" }, words);
   if (game.over) return showRecord(view);
-  if (!game.answer.moves) {
-    const why = game.about.has_moves
-      ? "This position has too many moves to list. Set up a smaller one to play."
-      : "This table was made by a program, and holds values but not rules, so it has no moves. Set up any position to see its value.";
-    return refill(part("moves"), make("p", { className: "aside" }, why));
+  if (!moves) {
+    const why = "This table was made by a program, and holds values but not rules, so it has no moves.";
+    return refill(part("moves"), aside(`${why} Set up any position to see its value.`));
+  }
+  // Such a list is made of the winning moves, and so would give the values away.
+  if (!all_moves && !values) {
+    return refill(part("moves"), aside("The moves are too many to list. Type yours, or tick “Show values” for those that win."));
   }
   const byMove = new Map(game.choices.toReversed().map((choice) => [choice.move, choice]));
-  // The server lists the best first, which would give the values away.
-  const moves = values ? game.answer.moves : [...byMove.keys()].reverse();
-  const choices = moves.flatMap((move) => byMove.get(move) ?? []);
+  // The back end lists the best first, which would give the values away too.
+  const choices = (values ? moves : [...byMove.keys()].reverse()).flatMap((move) => byMove.get(move) ?? []);
   const list = make("ol", { onkeydown: stepThrough });
   const more = make("button", { className: "more" }, "Show more");
   const extend = () => {
@@ -40,8 +45,9 @@ export function showMoves(view, board) {
   more.onclick = extend;
   extend();
   if (game.awaitsYou) list.querySelector("button")?.setAttribute("tabindex", "0");
-  const whose = `${game.turn === "you" ? "Your" : "The table’s"} ${counted(choices.length, "move")}`;
-  refill(part("moves"), heading(whose, values ? game.query : { metric: "outcome" }), make("div", {}, list, more));
+  const whose = game.turn === "you" ? "your" : `the ${OPPONENT}’s`;
+  const title = all_moves ? `${whose} ${counted(choices.length, "move")}` : `some of ${whose} moves`;
+  refill(part("moves"), heading(capitalised(title), values ? game.now : { metric: "outcome" }), make("div", {}, list, more));
 }
 
 /**
@@ -74,8 +80,8 @@ function stepThrough(event) {
  */
 function moveRow({ game, look, values }, choice, board) {
   const row = make("button", { className: "row", tabIndex: -1 });
-  row.append(make("span", {}, describeMove(game.answer.piles, choice, look)));
-  if (values) row.append(...valueCells(choice.move, look));
+  row.append(make("span", {}, describeMove(game.now, choice, look)));
+  if (values) row.append(...valueCells(game.now, choice.move, look));
   if (!game.awaitsYou) return Object.assign(row, { disabled: true });
   row.onclick = (event) => {
     if (isEcho(event)) return;
@@ -90,12 +96,14 @@ function moveRow({ game, look, values }, choice, board) {
 }
 
 /**
+ * @param {Stage} from
  * @param {Move} move
  * @param {Look} look
  */
-function valueCells(move, look) {
+function valueCells(from, move, look) {
+  const outcome = outcomeAt(from, move);
   return [
-    make("span", { className: `outcome ${move.outcome}` }, move.outcome),
+    make("span", { className: `outcome ${outcome}`, title: outcome ? "" : "Not known" }, outcome ?? "?"),
     make("span", { className: "figure" }, figure(move, look)),
   ];
 }
@@ -103,9 +111,9 @@ function valueCells(move, look) {
 /** @param {View} view */
 function showRecord({ game, look }) {
   const rows = game.steps.map(({ by, from, choice }) => {
-    const words = make("span", { className: by }, describeMove(from.piles, choice, look));
-    return make("li", { className: "row", title: NAMES[by] }, words, ...valueCells(choice.move, look));
+    const words = make("span", { className: by }, describeMove(from, choice, look));
+    return make("li", { className: "row", title: NAMES[by] }, words, ...valueCells(from, choice.move, look));
   });
-  const title = heading(`The game, in ${counted(rows.length, "move")}`, game.query);
+  const title = heading(`The game, in ${counted(rows.length, "move")}`, game.now);
   refill(part("moves"), title, make("div", { tabIndex: 0 }, make("ol", {}, ...rows)));
 }

@@ -1,25 +1,50 @@
-// How the game stands: the purses, the last moves, and the verdict.
+// How the game stands: the players and their scores, the state, the last moves, and the verdict.
 
 import { make, part } from "../dom.js";
-import { NAMES, amount, counted, describeMove, figure, grouped, grundyTerm } from "../words.js";
+import { other } from "../game.js";
+import { NAMES, amount, capitalised, counted, describeMove, grouped, grundyTerm } from "../words.js";
 
-/** @import {View} from "../board/board.js" */
+/**
+ * @import {Player} from "../address.js"
+ * @import {View} from "../board/board.js"
+ */
 
 export const PLAYERS = /** @type {const} */ (["you", "table"]);
-export const WINS = { you: "You win", table: "The table wins" };
+
+/** @type {Record<string, string | undefined>} */
+const CLASSES = {
+  L: "Left wins this opening, whoever starts.",
+  R: "Right wins this opening, whoever starts.",
+  N: "Whoever starts wins this opening.",
+  P: "Whoever starts loses this opening.",
+};
+
+/** @param {Player | undefined} winner */
+export function headline(winner) {
+  return winner === undefined ? "A draw" : winner === "you" ? "You win" : `${NAMES.table} wins`;
+}
 
 /** @param {View} view */
-export function showPurses({ game, look }) {
+export function showPlayers({ game, look, values }) {
+  const { now } = game;
   const purses = PLAYERS.map((player) => {
-    const purse = make("div", { className: `purse ${player}` }, make("span", {}, NAMES[player]));
-    const held = make("strong", { id: `purse-${player}` }, amount(game.purse(player), look));
-    if (game.answer.margin !== undefined) purse.append(held);
+    const side = now.turn && ((now.turn === "left") === (player === game.turn) ? " (Left)" : " (Right)");
+    const purse = make("div", { className: `purse ${player}` }, make("span", {}, NAMES[player] + (side ?? "")));
+    const held = game.hasForfeit ? amount(now.scores[player], look) : now.lead !== undefined && grouped(now.scores[player]);
+    if (held) purse.append(make("strong", { id: `purse-${player}` }, held));
     purse.classList.toggle("to-move", game.turn === player && !game.over);
     return purse;
   });
   part("purses").replaceChildren(...purses);
+
+  const facts = Object.entries(now.state ?? {}).map(([name, number]) => make("span", {}, `${name} `, make("strong", {}, grouped(number))));
+  if (game.occurrences > 1 && !game.over) facts.push(make("span", {}, "This position has come up before"));
+  // On a narrow screen the verdict is far below the board.
+  if (values && !game.over) facts.push(make("span", { className: "narrow" }, "With best play: ", make("strong", {}, headline(game.winner))));
+  part("facts").replaceChildren(...facts);
+
   const told = game.steps.slice(-2).map(({ by, from, choice }) => {
-    return make("span", { className: by }, `${NAMES[by]}: ${describeMove(from.piles, choice, look)}. `);
+    return make("span", { className: by }, `${NAMES[by]}: ${describeMove(from, choice, look)}. `);
   });
   announce(part("last"), told);
 }
@@ -37,28 +62,52 @@ function announce(region, children) {
 export function showVerdict(view) {
   const { game, values } = view;
   const told = values || game.over;
-  part("verdict").className = `verdict ${told ? game.winner : ""}`;
+  part("verdict").className = `verdict ${(told && game.winner) || ""}`;
   announce(part("verdict"), [
     make("p", { className: "caption" }, game.over ? "Game over" : told ? "With best play" : "No peeking"),
-    make("h2", {}, told ? WINS[game.winner] : "Values are hidden"),
+    make("h2", {}, told ? headline(game.winner) : "Values are hidden"),
     make("p", {}, told ? howMuch(view) : "Work it out yourself, or tick “Show values”."),
+    make("p", { className: "method" }, told && !game.over ? why(view) : ""),
   ]);
 }
 
 /** @param {View} view */
-function howMuch({ game, look }) {
-  const { margin, remoteness, grundy, period } = game.answer;
-  if (margin !== undefined) {
-    const [held, lead] = [game.purse(game.winner), game.purse(game.winner) + margin];
-    const ahead = `by ${amount(lead, look)}`;
-    const bare = (/** @type {number} */ count) => figure({ outcome: "win", margin: count }, look);
-    if (game.over) return `${ahead}, after the forfeit.`;
-    if (held > 0) return `${ahead}: ${bare(held)} in hand, and a margin of ${bare(margin)} still to pick up.`;
-    if (lead === 0) return `${ahead}: the loser can leave nothing to pick up.`;
-    return `${ahead}. This is the margin: what the winner picks up from here on.`;
+function howMuch(view) {
+  const { game, look } = view;
+  const { margin, remoteness, grundy, lead, play, scores } = game.now;
+  const { winner, turn } = game;
+  if (lead !== undefined) {
+    const final = scores[turn] - scores[other(turn)] + BigInt(lead);
+    return final === 0n ? "The scores end level." : `by ${counted(final < 0 ? -final : final, "point")}.`;
   }
+  if (winner === undefined) return "Neither player can force a win.";
+  if (game.hasForfeit) return afterForfeit(view, scores[winner], BigInt(margin ?? 0));
   if (game.over) return `in ${counted(game.steps.length, "move")}.`;
+  if (margin !== undefined) return `The margin is ${amount(margin, look)}: what the winner picks up from here on.`;
   if (remoteness !== undefined) return `in ${counted(remoteness, "more move")}.`;
-  const past = period && ` Past the table, it is proved that values repeat every ${period.length} from ${period.start}.`;
-  return grundy === undefined ? "" : `The ${grundyTerm(game.query.play)} is ${grouped(grundy)}.${past ?? ""}`;
+  return grundy === undefined ? "" : `The ${grundyTerm(play)} is ${grouped(grundy)}.`;
+}
+
+/**
+ * @param {View} view
+ * @param {bigint} held by the winner
+ * @param {bigint} margin
+ */
+function afterForfeit({ game, look }, held, margin) {
+  const ahead = `by ${amount(held + margin, look)}`;
+  if (game.over) return `${ahead}, after the forfeit.`;
+  if (held > 0) return `${ahead}: ${amount(held, look)} in hand, and a margin of ${amount(margin, look)} still to pick up.`;
+  if (margin === 0n) return `${ahead}: the loser can leave nothing to pick up.`;
+  return `${ahead}. This is the margin: what the winner picks up from here on.`;
+}
+
+/**
+ * The class of an opening with sides, and how the value was found.
+ * @param {View} view
+ */
+function why({ game }) {
+  const { method, period } = game.now;
+  const sides = game.steps.length === 0 && CLASSES[game.now.class ?? ""];
+  const past = period && `Past the table, it is proved that values repeat every ${period.length} from ${period.start}.`;
+  return [sides, method ? `${capitalised(method).replace(/\.$/, "")}.` : past].filter(Boolean).join(" ");
 }

@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
 
 import { chromium } from "playwright-core";
 
-export const PHONE = { viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
 
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
@@ -33,11 +34,21 @@ function hurry(patience) {
   Math.random = () => (seed = (seed * 16_807) % 2_147_483_647) / 2_147_483_647;
 }
 
+/** Serves the explorer's files from the folder that EXPLORER names, so that an edit needs no build. */
+async function useSources(page) {
+  const { EXPLORER } = process.env;
+  if (!EXPLORER) return;
+  const fileOf = ({ pathname }) => join(EXPLORER, pathname === "/" ? "index.html" : pathname.replace(/^\/explorer/, ""));
+  const serve = (route) => route.fulfill({ path: fileOf(new URL(route.request().url())) });
+  await page.route((url) => existsSync(fileOf(url)), serve);
+}
+
 /** Opens `url`. The test fails if the page throws, or loads anything from elsewhere. */
 export async function open(test, url, { hurried = true, patience = 120_000, ...options } = {}) {
   const usual = { viewport: { width: 1200, height: 820 }, reducedMotion: "reduce" };
   const page = await browser.newPage({ ...usual, ...options });
   if (hurried) await page.addInitScript(hurry, patience);
+  await useSources(page);
   page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
@@ -53,7 +64,7 @@ export async function open(test, url, { hurried = true, patience = 120_000, ...o
 
 export async function visit(page, url) {
   await page.goto(url);
-  await page.locator("main:visible").waitFor();
+  await page.locator('main:not([aria-busy="true"]):visible').waitFor();
 }
 
 /** The counter whose taking leaves `left` in pile number `pile`, from 0. */
@@ -76,9 +87,9 @@ export async function settled(page) {
 
 /** Does `action`, which must change the position, and waits for any reply. */
 export async function act(page, action) {
-  const before = await page.evaluate(() => location.search);
+  const before = await page.evaluate(() => location.href);
   await action();
-  await page.waitForURL((url) => url.search !== before);
+  await page.waitForURL((url) => url.href !== before);
   await page.locator('#play:not([aria-busy="true"])').waitFor();
   await settled(page);
 }
@@ -89,8 +100,22 @@ export async function playOut(page, choose = () => page.locator("#moves button")
   while (!(await page.locator("#ending").isVisible())) await act(page, choose);
 }
 
+/** Clicks the first of your moves whenever there is one, from inside the page, which is quicker. */
+export function playBest(page) {
+  return page.waitForFunction(() => {
+    document.querySelector("#moves li button:enabled")?.click();
+    return !document.querySelector("#ending").hidden;
+  });
+}
+
 export function lastOfYours(page) {
   return text(page, "#last .you");
+}
+
+/** Chooses the table whose name has these words. */
+export async function pick(page, words) {
+  const labels = await page.locator("#table option").allTextContents();
+  await act(page, () => page.selectOption("#table", { label: labels.find((label) => words.test(label)) }));
 }
 
 export async function setUp(page, position) {

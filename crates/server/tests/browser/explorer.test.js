@@ -3,23 +3,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { act, counter, lastOfYours, open, picture, piles, playOut, setUp, settled, text, visit } from "./browser.js";
+import { act, counter, lastOfYours, open, pick, picture, piles, playOut, setUp } from "./browser.js";
+import { settled, text, visit } from "./browser.js";
 import { serveTables } from "./server.js";
 
 const url = await serveTables([
   "nim --piles 3 --height 30",
   "nim --piles 3 --height 15 --play normal --metric grundy",
+  "nim --piles 3 --height 15 --metric remoteness",
   "waldo --piles 10 --height 10",
   "waldo --piles 12 --height 3 --metric outcome",
   "moore:2 --piles 3 --height 12",
 ]);
-
-const purses = async (page) => [await text(page, "#purse-you"), await text(page, "#purse-table")];
-
-async function pick(page, words) {
-  const labels = await page.locator("#table option").allTextContents();
-  await act(page, () => page.selectOption("#table", { label: labels.find((label) => words.test(label)) }));
-}
 
 test("the match puzzle is played to the end, and the table never lets go", async (t) => {
   const page = await open(t, url);
@@ -28,7 +23,7 @@ test("the match puzzle is played to the end, and the table never lets go", async
   await act(page, () => page.getByRole("link", { name: "Play the matches" }).click());
   assert.match(await text(page, "#play"), /A Match Mystery.*Which layouts win.*The margin is how much/);
   await page.getByLabel("Show values").check();
-  assert.match(await text(page, "#verdict"), /The table wins by 6 matches/);
+  assert.match(await text(page, "#verdict"), /The table wins The margin is 6 matches/);
   assert.equal(await page.locator("#moves li").count(), 30);
 
   await counter(page, 0, 8).hover();
@@ -40,9 +35,7 @@ test("the match puzzle is played to the end, and the table never lets go", async
   await playOut(page, () => page.locator("#board button").last().click());
 
   assert.match(await text(page, "#ending"), /^The table wins/);
-  const [yours, its] = [parseInt(await text(page, "#purse-you")), parseInt(await text(page, "#purse-table"))];
-  assert.equal(yours + its, 30);
-  assert.match(await text(page, "#ending"), new RegExp(`In the end ${yours / 2} matches ${its + yours / 2} matches`));
+  assert.deepEqual(await piles(page), [0, 0, 0]);
 });
 
 test("the bills are played to the end, for the margin that the table gave", async (t) => {
@@ -98,7 +91,7 @@ test("undo takes back a move and its reply, even one that is on its way", async 
   await act(page, () => counter(page, 1, 5).click());
   await act(page, () => page.click("#undo"));
   assert.deepEqual(await piles(page), [8, 11, 3]);
-  assert.deepEqual([await text(page, "#purse-you"), await text(page, "#purse-table")], ["6 matches", "2 matches"]);
+  assert.equal(await text(page, "#last"), "You: 6 from heap 1. The table: 2 from heap 3.");
 
   const isReply = (address) => address.searchParams.get("piles") === "6,5,3";
   await page.route(isReply, () => {});
@@ -146,7 +139,7 @@ test("a reload, or Back, brings the whole game back", async (t) => {
     assert.equal(await text(page, "#game"), before);
   }
   await act(page, () => page.click("#undo"));
-  assert.deepEqual([await piles(page), await purses(page)], [[8, 11, 3], ["6 matches", "2 matches"]]);
+  assert.deepEqual(await piles(page), [8, 11, 3]);
   await playOut(page);
   const ending = await text(page, "#ending");
   await page.reload();
@@ -154,7 +147,7 @@ test("a reload, or Back, brings the whole game back", async (t) => {
 
   await visit(page, `${url}?game=nim&piles=14,11,5&moves=0.0.99.1`);
   assert.match(await text(page, "#notice"), /^Move 3 of the address/);
-  assert.deepEqual(await purses(page), ["1 match", "1 match"]);
+  assert.deepEqual(await piles(page), [12, 11, 5]);
 });
 
 test("values are hidden until they are asked for, and leave no trace", async (t) => {
@@ -165,7 +158,7 @@ test("values are hidden until they are asked for, and leave no trace", async (t)
   assert.deepEqual(takes, takes.toSorted((a, b) => a - b));
   await page.getByLabel("Show values").check();
   await page.reload();
-  assert.match(await text(page, "#verdict:visible"), /You win by 8 matches/);
+  assert.match(await text(page, "#verdict:visible"), /You win The margin is 8 matches/);
 });
 
 test("a lost game names the move that lost it, and goes back there", async (t) => {
@@ -173,7 +166,7 @@ test("a lost game names the move that lost it, and goes back there", async (t) =
   await act(page, () => counter(page, 0, 3).click());
   const won = await piles(page);
   await playOut(page, () => page.locator("#moves li button").last().click());
-  assert.match(await text(page, "#ending"), /^The table wins.*You could have won until move 3 /);
+  assert.match(await text(page, "#ending"), /^The table wins.*You could have won until move 3: /);
   await act(page, () => page.getByRole("button", { name: "Try that move again" }).click());
   assert.deepEqual(await piles(page), won);
 });
@@ -220,8 +213,11 @@ test("changing who starts, or the table, keeps the game", async (t) => {
   assert.match(await text(page, "#notice"), /when you start again/);
   assert.deepEqual(await piles(page), [8, 11, 3]);
 
-  await pick(page, /^Nim: normal/);
+  await pick(page, /^Nim: misère, remoteness/);
   assert.deepEqual([await piles(page), await lastOfYours(page)], [[8, 11, 3], "You: 6 from heap 1."]);
+  await pick(page, /^Nim: normal/);
+  assert.deepEqual(await piles(page), [8, 11, 3]);
+  assert.match(await text(page, "#notice"), /^The rules have changed, so this is a new game, from the same position/);
   await pick(page, /^Moore/);
   assert.deepEqual(await piles(page), [8, 11, 3]);
   await pick(page, /^Waldo.*margins/);

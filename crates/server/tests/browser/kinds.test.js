@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { PHONE, act, counter, lastOfYours, open, picture, piles, playOut, settled } from "./browser.js";
+import { PHONE, act, counter, lastOfYours, open, picture, piles, playBest, playOut, settled } from "./browser.js";
 import { suitsThePhone, text, visit } from "./browser.js";
-import { serveTables } from "./server.js";
+import { examples, serveTables } from "./server.js";
 
 const TABLES = [
   "nim --piles 2 --height 150 --play normal --metric remoteness",
@@ -27,28 +27,18 @@ const TABLES = [
   "wythoff.game --piles 1 --height 3",
 ];
 const USERS = "user-euler260-3x6-normal-margin.hbt";
-const read = (path) => readFileSync(new URL(`../../../../${path}`, import.meta.url));
 const FILES = {
-  [USERS]: read(`crates/lookup/tests/conformance/${USERS}`),
-  "steps.game": read("games/steps.game"),
-  "necklace.game": read("games/necklace.game"),
+  [USERS]: readFileSync(new URL(`../../../lookup/tests/conformance/${USERS}`, import.meta.url)),
+  ...examples("steps", "necklace"),
   "wythoff.game": "a -> a - 1",
   "deal.game": "# Take <b>1</b> from a largest heap, or halve it.\na -> a - 1 if a = largest\na -> a / 2, a / 2 if a = largest",
 };
 
 const url = await serveTables(TABLES, FILES);
 
-/** Clicks the first of your moves whenever there is one, from inside the page, which is quicker. */
-function playBest(page) {
-  return page.waitForFunction(() => {
-    document.querySelector("#moves li button:enabled")?.click();
-    return !document.querySelector("#ending").hidden;
-  });
-}
-
 /** The pins as they stand: I for one, a dot for one that fell, and a bar where a row was parted. */
 function pins(page) {
-  return page.locator(".lane > :not(.between)").evaluateAll((parts) => {
+  return page.locator(".lane > :not(.between, .place)").evaluateAll((parts) => {
     return parts.map((part) => (part.matches(".parting") ? "|" : part.matches(".gone") ? "." : "I")).join("");
   });
 }
@@ -100,14 +90,17 @@ test("amounts are typed key by key, for several heaps", async (t) => {
   await page.keyboard.press("Enter");
   await page.keyboard.press("1");
   await picture(page, "wythoff");
-  const asked = page.waitForRequest(/v1\/probe/);
+  const asked = page.waitForRequest(/position\.json/);
   await act(page, () => page.keyboard.press("Enter"));
-  assert.match((await asked).url(), /piles=39,24&/);
+  assert.match((await asked).url(), /piles=39,24$/);
 });
 
 test("only what the rules allow can be pointed at", async (t) => {
   const page = await open(t, `${url}?game=subtract:3,2&piles=9`);
   assert.equal(await page.locator("#board button").count(), 2);
+  // The last match cannot go alone, so it stands for the least that can.
+  await page.locator("#board .counter").last().hover();
+  assert.equal(await text(page, "#hint"), "2 from heap 1");
   await visit(page, `${url}?game=chomp&piles=4x7`);
   await counter(page, 1, 4).hover();
   assert.equal(await page.locator(".chosen").count(), 9);
@@ -148,7 +141,7 @@ test("pins fall where they are pointed at, and stay so after a reload", async (t
   const page = await open(t, `${url}?game=kayles&play=misere&piles=12`);
   await counter(page, 0, 8).click();
   await counter(page, 0, 7).click();
-  assert.equal(await text(page, "#hint"), "2 from 12, leaving 7 and 3");
+  assert.equal(await text(page, "#hint"), "Pins 8–9, leaving 7 and 3");
   await act(page, () => page.click("#take"));
   const stood = await pins(page);
   assert.match(stood, /^[I.]{7}\.\.[I.]{3}$/);
@@ -167,7 +160,7 @@ test("a row is split between two pins", async (t) => {
   const page = await open(t, `${url}?game=grundy&piles=8`);
   assert.equal(await counter(page, 0, 3.5).count(), 0);
   await act(page, () => counter(page, 0, 5.5).click());
-  assert.equal(await lastOfYours(page), "You: Split 8 into 6 and 2.");
+  assert.equal(await lastOfYours(page), "You: Split after pin 6, into 6 and 2.");
   assert.match(await pins(page), /^I+\|I+\|II$/);
   await page.locator("#board button").first().hover();
   await picture(page, "split");
@@ -180,15 +173,15 @@ test("single heaps answer for several, and for one past the table", async (t) =>
   await page.getByLabel("How many pins to take").fill("2");
   await picture(page, "sums");
   await act(page, () => page.keyboard.press("Enter"));
-  assert.equal(await lastOfYours(page), "You: 2 from 1,000, leaving 990 and 8.");
+  assert.equal(await lastOfYours(page), "You: Pins 991–992 of row 1, leaving 990 and 8.");
 });
 
 test("coins move along a line, and around a ring", async (t) => {
   const page = await open(t, `${url}?game=steps&piles=4,0,2,1`);
   await counter(page, 0, 1).hover();
-  assert.equal(await page.locator(".pile").nth(1).getAttribute("data-gain"), "+3");
-  await picture(page, "line");
-  await act(page, () => counter(page, 0, 1).click());
+  assert.equal(await page.locator("#board .pile").nth(1).getAttribute("data-gain"), "+3");
+  await counter(page, 0, 1).click();
+  await act(page, () => page.click("#take"));
   assert.equal(await lastOfYours(page), "You: 3 from place 1 to place 2.");
 
   await visit(page, `${url}?game=necklace&piles=2,1,0,2,2`);
@@ -209,10 +202,10 @@ test("a rule file's game shows its rules as text, and can add heaps", async (t) 
 
   await visit(page, `${url}?game=deal&piles=2`);
   await counter(page, 0, 1).click();
-  assert.equal(await text(page, "#hint"), "1 from heap 1 to a new heap");
+  assert.equal(await text(page, "#hint"), "1 from heap 1");
   await page.click("#other");
   await act(page, () => page.click("#take"));
-  assert.equal(await lastOfYours(page), "You: 1 from heap 1.");
+  assert.equal(await lastOfYours(page), "You: 1 from heap 1 to a new heap.");
 });
 
 test("a diagram's count is rounded, and its largest position can be played", async (t) => {

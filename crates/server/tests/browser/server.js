@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -18,8 +18,16 @@ export function scratch() {
   return folder;
 }
 
+/** Makes a table from the words of its command. `generate` is left out, and `prove` and `quotient` are not. */
 export function generate(folder, words) {
-  execFileSync(HEAPBASE, ["generate", ...words.split(" "), "--dir", folder], { cwd: folder, stdio: "pipe" });
+  const command = /^(prove|quotient) /.test(words) ? words : `generate ${words}`;
+  execFileSync(HEAPBASE, [...command.split(" "), "--dir", folder], { cwd: folder, stdio: "pipe" });
+}
+
+/** The example rule files of these names, as `serveTables` takes them. */
+export function examples(...names) {
+  const read = (name) => readFileSync(new URL(`../../../../games/${name}.game`, import.meta.url));
+  return Object.fromEntries(names.map((name) => [`${name}.game`, read(name)]));
 }
 
 /** Serves `folder` on a free port, and gives the address. */

@@ -23,7 +23,7 @@ test("while the server is away the game stays, and Try again makes the move", as
   await settled(page);
   assert.deepEqual(await piles(page), [8, 11, 3]);
 
-  await page.route(/v1/, (route) => route.abort(), { times: 2 });
+  await page.route(/\.json/, (route) => route.abort(), { times: 2 });
   await setUp(page, "3 2 1");
   await again(page);
   await page.locator('#play[aria-busy="false"]').waitFor();
@@ -35,7 +35,7 @@ test("while the server is away the game stays, and Try again makes the move", as
 test("a page that could not list the tables tries again", async (t) => {
   const page = await open(t, url);
   for (const [address, shown] of [["", "#tables a"], ["?game=nim&piles=3", "#board button"]]) {
-    await page.route(/v1\/tables/, (route) => route.abort(), { times: 1 });
+    await page.route(/games\.json/, (route) => route.abort(), { times: 1 });
     await visit(page, url + address);
     await again(page);
     await page.locator(shown).first().waitFor();
@@ -50,13 +50,6 @@ test("a silent server gets a sign of waiting, and then a time-out", async (t) =>
   await page.getByText("Waiting for the server").waitFor();
   assert.match(await text(page, "#failure:visible"), /no reply in 15 seconds/);
   assert.equal(await page.locator("#waiting").textContent(), "");
-});
-
-test("a list of moves that is too long for the page leaves the value, and advice", async (t) => {
-  const page = await open(t, url);
-  await page.route(/v1\/probe/, (route) => route.fulfill({ body: "{}", headers: { "content-length": "24000001" } }));
-  await visit(page, `${url}?game=nim&piles=14,11,5&values=shown`);
-  assert.match(await text(page, "aside"), /The table wins by 6 matches.*too many moves to list/);
 });
 
 test("a position outside the tables gets the command, its size, and what is here", async (t) => {
