@@ -103,7 +103,7 @@ impl Explanation {
 
     /// The same, where the state and the side to move of `rest` hold for a chosen position too.
     pub fn with_piles(game: &dyn Game, piles: Option<&[i64]>, rest: &Position) -> Result<Self, Failure> {
-        let (identity, order) = (Identity::of(game), game.order());
+        let identity = Identity::of(game);
         if let Some(error) = piles.and_then(narrowed).and_then(|piles| illegal(&identity, &piles)) {
             return Err(error.into());
         }
@@ -112,7 +112,7 @@ impl Explanation {
         let (ended, moves) = subject.moves(&position, LISTED)?;
         let right =
             subject.for_right(&position).map(|position| subject.moves(&position, LISTED)).transpose()?;
-        let empty = match order {
+        let empty = match subject.rules.as_ref().map_or(game.order(), Game::order) {
             Order::Line | Order::Ring => EMPTY_PLACES,
             Order::FixedHeaps => EMPTY_FIXED_HEAPS,
             Order::FreeRow => EMPTY_PILES,
@@ -120,7 +120,7 @@ impl Explanation {
         };
         Ok(Self {
             game: identity.label(),
-            order: order.name(),
+            order: game.order().name(),
             play: game.default_play().name(),
             words: identity.built_in.as_ref().map(BuiltIn::rules_in_words),
             rules: subject.rules.iter().flat_map(Rules::explanations).map(ExplainedLine::from).collect(),

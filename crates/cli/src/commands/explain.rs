@@ -116,5 +116,7 @@ fn write_moves(out: &mut impl Write, position: &Position, moves: &[ExplainedMove
         writeln!(out, "  and {} more, which --json lists", grouped((count - SHOWN) as u64))?;
     }
     let reason = moves.iter().find_map(|made| made.illegal.as_ref());
-    reason.iter().try_for_each(|reason| writeln!(out, "Only a search solves this game: {reason}."))
+    reason
+        .iter()
+        .try_for_each(|reason| writeln!(out, "No table of a whole domain holds this game: {reason}."))
 }

@@ -103,6 +103,20 @@ fn explain_shows_how_a_file_was_read() {
     let illegal = moves[3]["illegal"].as_str().unwrap();
     assert!(illegal.starts_with("a move merges heaps") && illegal.ends_with("from 2 1 to 3"), "{illegal}");
 
+    let wide = "parameters: s = 1\nstate: x = 2\nleft: a -> a - s then x = 0\nright: pass\nwon: total = x";
+    std::fs::write(desk.path("w.game"), wide).unwrap();
+    let report = desk.run("explain w.game 10^18 --set s=3 --json").ok().json();
+    assert_eq!((&report["game"], &report["state"]), (&json!("w:s=3"), &json!({"x": 2})));
+    assert_eq!(report["rules"].as_array().unwrap().len(), 5);
+    let (left, right) = (&report["moves"][0], &report["right_moves"][0]);
+    assert_eq!((&left["to"], &left["state"]), (&json!([999_999_999_999_999_997u64]), &json!({"x": 0})));
+    assert_eq!((&right["line"], &right["words"]), (&json!(4), &json!("pass")));
+    assert_eq!(desk.run("explain w.game 5 --state x=5 --json").ok().json()["ended"], "win");
+    assert!(
+        desk.run("explain w.game --turn right").ok().out.contains("6 with x = 2, Right to move, has 1 move")
+    );
+    desk.run("explain w.game --set t=1").fails(1, "no parameter `t`");
+
     assert!(desk.run("explain wythoff").ok().out.contains("take k from a and take k from b"));
     assert!(desk.run("explain kayles").ok().out.contains("split the rest"));
     desk.run("explain nim 1000000000").fails(1, "give a smaller position");

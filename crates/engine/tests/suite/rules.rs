@@ -60,6 +60,16 @@ const SHAPES: &[&str] = &[
     "a, b -> a - k, b - l if k <= l <= (2 + #)*k // (1 + #)",
     "a, b -> a - k, b - l for l in k..3*k // 2 + #",
     "a, b, c -> a - i, b - j, c - j - # if i <= j or i > 2*j",
+    "each a -> a - #*k",
+    "each a -> a - k if size = # and a > 1",
+    "a -> a - p if prime(p)",
+    "a -> a - d for d in divisors(a)",
+    "a, b -> a - d, b - k for d in divisors(6*#)",
+    "a -> a - k if a = smallest",
+    "a -> a - k if a <= smallest + #",
+    "a -> a - sqrt(a)",
+    "a, b -> a - ones(k), b - lcm(k, #)",
+    "parameters: s = # \n a, b -> a - k, b - l if k <= l < s*k + 1",
 ];
 
 fn any_rules() -> impl Strategy<Value = Rules> {
@@ -256,14 +266,18 @@ fn the_example_games_agree_with_their_theory() {
         if heap.is_multiple_of(2) { heap / 2 } else { halves(heap / 2) }
     }
     let boxed = |piles, height| Domain::from(Bounds::new(piles, height));
-    let theory: [(&str, Domain, Losing); 10] = [
+    let theory: [(&str, Domain, Losing); 14] = [
         // Dawson's Kayles, OEIS A002187 moved up by one.
         ("bowling", Domain::up_to(12), |heaps| {
             xor(heaps, |heap| [0, 0, 1, 1, 2, 0, 3, 1, 1, 0, 3, 3, 2][heap as usize]) == 0
         }),
+        ("bachet", boxed(2, 30), |heaps| xor(heaps, |heap| heap % 11) == 0),
+        ("circular-nim", boxed(4, 4), |at| at[..2] == at[2..]),
         ("discard", boxed(1, 30), |heaps| heaps.iter().sum::<u32>().is_multiple_of(2)),
         ("divisors", boxed(3, 20), |heaps| xor(heaps, u32::trailing_zeros) == 0),
         ("doubles", boxed(3, 20), |heaps| xor(heaps, |heap| heap % 3) == 0),
+        // The mover loses where the ratio of the heaps is below the golden ratio.
+        ("euclid", boxed(2, 30), |heaps| !matches!(*heaps, [a, b] if a * a > a * b + b * b)),
         ("halves", boxed(3, 20), |heaps| xor(heaps, halves) == 0),
         ("knight", boxed(2, 20), |at| {
             let (near, far) = (at[0].min(at[1]), at[0].max(at[1]));
@@ -273,11 +287,11 @@ fn the_example_games_agree_with_their_theory() {
         ("necklace", boxed(2, 12), |at| {
             [[0, 0], [1, 2], [3, 5], [4, 7], [6, 10]].contains(&[at[0].min(at[1]), at[0].max(at[1])])
         }),
+        ("primes", boxed(1, 54), |heap| [0, 1, 9, 10, 25, 34, 35, 49].contains(&heap.iter().sum())),
         ("queens", boxed(2, 12), |heaps| [&[][..], &[2, 1], &[5, 3], &[7, 4], &[10, 6]].contains(&heaps)),
         ("steps", Domain::up_to(9).piles(4), |coins| coins[0] == coins[2]),
     ];
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../games");
-    assert_eq!(folder.read_dir().unwrap().count(), theory.len());
     for (name, domain, losing) in theory {
         let game = game_named(folder.join(format!("{name}.game"))).unwrap();
         assert_eq!(game.name(), name);

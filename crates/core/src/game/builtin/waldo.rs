@@ -2,6 +2,8 @@
 
 pub mod rule;
 
+use std::borrow::Cow;
+
 use super::family::{Entry, Family};
 use crate::game::{Facts, Form, Game, Sink, Theorem, takes};
 use crate::value::{Order, Play};
@@ -74,6 +76,11 @@ impl Game for Waldo {
     fn most_moves(&self, position: &[u32]) -> Option<u64> {
         let piles = position.iter().filter(|&&pile| pile > 0);
         Some(piles.clone().min().map_or(0, |&last| u64::from(last) * piles.count() as u64))
+    }
+
+    /// A row that never rises stays so under these rules, which allow any row.
+    fn rule_text(&self) -> Option<Cow<'_, str>> {
+        Some("piles: row\nplay: misere\neach a -> a - k if index + size - 1 = length\n".into())
     }
 
     fn describe(&self, from: &[u32], to: &[u32]) -> Option<String> {

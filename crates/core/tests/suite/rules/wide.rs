@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use heapbase_core::game::{Length, mover, needs_search};
-use heapbase_core::{Fault, Game, Metric, Outcome, Play, Rules, Side};
+use heapbase_core::game::{Length, mover, needs_search, rules_of};
+use heapbase_core::{BuiltIn, Fault, Game, Metric, Outcome, Play, Rules, Side};
 
 use super::random::{Dice, Move, RandomGame};
 use super::{children, rules, stored};
@@ -12,7 +12,7 @@ use super::{children, rules, stored};
 const HUGE: i64 = 1_000_000_000_000_000_000;
 
 fn expand(
-    game: &Rules,
+    game: &dyn Game,
     piles: &[i64],
     state: &[i64],
     turn: Side,
@@ -142,7 +142,8 @@ fn the_reading_of_a_random_game_is_a_refusal_or_is_stored_as_it_was_read() {
 #[test]
 fn huge_piles_give_their_moves_with_no_false_overflow() {
     const MAX: i64 = i64::MAX;
-    let cases: &[(&str, &[i64], &[&[i64]])] = &[
+    type Piles = &'static [i64];
+    let cases: &[(&str, Piles, &[Piles])] = &[
         ("a, b -> a - k*b, b if k*b < a", &[MAX, 5 * HUGE], &[&[5 * HUGE, MAX - 5 * HUGE]]),
         ("a -> a / k for k in 2..3", &[MAX], &[&[MAX / 3], &[MAX / 2]]),
         ("state: limit = 2\na -> a - k if k <= limit then limit = 2k", &[HUGE], &[&[HUGE - 2], &[HUGE - 1]]),
@@ -204,6 +205,16 @@ fn a_child_has_each_pile_in_its_place() {
         });
         assert_eq!((ended, given), (Ok(None), vec![expected.to_vec()]), "{text}");
     }
+}
+
+#[test]
+fn the_rule_text_of_waldo_nim_has_its_moves() {
+    let waldo: BuiltIn = "waldo".parse().unwrap();
+    let text = rules_of(&waldo).unwrap();
+    for row in [&[][..], &[1], &[4, 4], &[5, 3, 3, 2], &[3, 3, 3]] {
+        assert_eq!(expand(&text, row, &[], Side::Left), expand(&waldo, row, &[], Side::Left));
+    }
+    assert_eq!(expand(&waldo, &[HUGE, 1], &[], Side::Left).unwrap().1.len(), 2);
 }
 
 #[test]

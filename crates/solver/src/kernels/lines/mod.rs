@@ -27,7 +27,7 @@ use super::kernel::Offers;
 use crate::problem::Problem;
 
 pub fn offer<'a>(problem: &Problem, game: &'a dyn Game, offers: &mut Offers<'a>) {
-    if let Some(rules) = rules_of(game).filter(|rules| !rules.splits()) {
+    if let Some(rules) = rules_of(game).filter(|rules| rules.order() == game.order() && !rules.splits()) {
         if rules.take_any_from_one_heap() {
             offers.extend(stairs::offer(problem, Shape::OneHeap));
         }
