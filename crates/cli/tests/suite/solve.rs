@@ -210,6 +210,12 @@ fn the_command_in_an_error_covers_a_position_that_needs_a_search() {
         desk.run(&format!("probe {question}")).ok();
         assert_eq!(desk.run(&format!("solve {question} --json")).ok().json()["method"], "table");
     }
+    // A name without parameters means those of the rule file.
+    desk.run("probe wide-queen:s=3,t=2 5 9").ok();
+    desk.run("probe wide-queen 5 9").fails(1, "unknown game");
+    desk.run("generate wide-queen.game --reachable 5,9").ok();
+    assert_eq!(desk.run("probe wide-queen 5 9 --json").ok().json()["grundy"], 14);
+
     desk.run("generate sides.game --piles 2 --height 6").ok();
     desk.run("probe sides.game 6 5 --turn right").ok();
     desk.run("generate merge.game --total 9").fails(1, "--reachable");

@@ -229,6 +229,7 @@ impl Game for Take {
 #[test]
 fn the_quotient_of_a_program_takes_just_that_program() {
     let table = || quotient(&Take(4), Some(30)).table;
+    assert_eq!(table().with_game(Take(4)).unwrap().moves(&[30]).unwrap().len(), 2);
     assert_eq!(table().with_game(Take(6)).unwrap_err().kind(), ErrorKind::WrongGame);
 }
 

@@ -188,11 +188,13 @@ impl Folder {
     /// The user's game that has just the query's name, or else those that have it in another letter case.
     fn names_like<'a>(&'a self, query: &Query) -> impl Iterator<Item = &'a Name> {
         let typed = if let Subject::Name(typed, _) = &query.subject { Some(typed) } else { None };
-        let has_exact = self.names.iter().any(|name| Some(&name.label) == typed);
+        let spellings = |name: &'a Name| [Some(&name.label), name.bare.as_ref()].into_iter().flatten();
+        let has_exact = self.names.iter().flat_map(spellings).any(|spelling| Some(spelling) == typed);
         self.names.iter().filter(move |name| {
-            typed.is_some_and(|typed| {
-                name.label == *typed || !has_exact && name.label.eq_ignore_ascii_case(typed)
-            })
+            let is_like = |typed: &String, spelling: &String| {
+                spelling == typed || !has_exact && spelling.eq_ignore_ascii_case(typed)
+            };
+            typed.is_some_and(|typed| spellings(name).any(|spelling| is_like(typed, spelling)))
         })
     }
 

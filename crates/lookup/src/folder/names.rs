@@ -7,10 +7,10 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use heapbase_core::{RuleError, Rules};
+use heapbase_core::{Game, RuleError, Rules};
 
 use super::rule_files::{note_folders, note_path, noted_rule_files, read_if_regular};
-use crate::format::identity::Likeness;
+use crate::format::identity::{Identity, Likeness};
 use crate::storage::FileStamp;
 use crate::{Error, ErrorKind, Table};
 
@@ -31,6 +31,8 @@ pub struct Location {
 #[derive(Debug)]
 pub struct Name {
     pub label: String,
+    /// The name without its parameters, if that means this game too: the rule file has just these values, or is lost.
+    pub bare: Option<String>,
     /// The places in the folder's list of all the tables with this name.
     pub tables: Vec<usize>,
     /// Those that answer to the name, or why none may.
@@ -54,9 +56,9 @@ impl Name {
     }
 
     fn resolve(named: &[usize], tables: &[Table], location: &Location) -> Self {
-        let label = tables[named[0]].info().game();
+        let (label, identity) = (tables[named[0]].info().game(), &tables[named[0]].info().header.game);
         let (mut files, mut current) =
-            (RuleFiles { name: label, consulted: Vec::new(), found: Vec::new() }, Vec::new());
+            (RuleFiles { game: identity, consulted: Vec::new(), found: Vec::new() }, Vec::new());
         for &at in named {
             let (table, game) = (&tables[at], &tables[at].info().header.game);
             let mut verdicts = Vec::new();
@@ -70,7 +72,7 @@ impl Name {
                 current.push(at);
             }
         }
-        let file_name = PathBuf::from(format!("{label}.game"));
+        let file_name = PathBuf::from(format!("{}.game", identity.name));
         let is_bare = file_name.file_name() == Some(file_name.as_os_str());
         if is_bare && named.iter().any(|&at| tables[at].rules().is_some()) {
             for folder in location.working.iter().chain([&location.full]) {
@@ -84,7 +86,14 @@ impl Name {
                 files.disagreement(candidates.first().copied(), &tables[named[0]]).map_or(Ok(current), Err)
             }
         };
-        Self { label: label.to_owned(), tables: named.to_vec(), meaning, consulted: files.consulted }
+        let is_usual = identity.rules.is_some() && files.found.iter().all(|file| file.has_own_parameters);
+        Self {
+            label: label.to_owned(),
+            bare: is_usual.then(|| identity.name.clone()),
+            tables: named.to_vec(),
+            meaning,
+            consulted: files.consulted,
+        }
     }
 }
 
@@ -120,7 +129,10 @@ fn file_name_of(table: &Table) -> &OsStr {
 
 struct RuleFile {
     path: PathBuf,
+    /// With the parameters of the name.
     rules: Result<Rules, RuleError>,
+    /// Whether the file itself gives its parameters those values.
+    has_own_parameters: bool,
 }
 
 impl RuleFile {
@@ -131,7 +143,7 @@ impl RuleFile {
 
 /// The rule files that bear on one name.
 struct RuleFiles<'a> {
-    name: &'a str,
+    game: &'a Identity,
     consulted: Vec<(PathBuf, Option<FileStamp>)>,
     found: Vec<RuleFile>,
 }
@@ -151,8 +163,11 @@ impl RuleFiles<'_> {
         }
         self.watch(path.clone());
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let rules = Rules::parse_file(&file_name, self.name, &read_if_regular(&path)?);
-        self.found.push(RuleFile { path, rules });
+        let rules = Rules::parse_file(&file_name, &self.game.name, &read_if_regular(&path)?);
+        let has_own_parameters =
+            !rules.as_ref().is_ok_and(|rules| rules.parameters() != self.game.parameters);
+        let rules = rules.map(|rules| self.game.with_own_parameters(rules));
+        self.found.push(RuleFile { path, rules, has_own_parameters });
         self.found.last()
     }
 
@@ -160,7 +175,7 @@ impl RuleFiles<'_> {
     fn disagreement(&self, current: Option<&Table>, any: &Table) -> Option<Error> {
         let agrees = |file: &&RuleFile| current.is_some_and(|table| file.is_of(table));
         let other = self.found.iter().find(|file| !agrees(file))?;
-        let (name, table) = (self.name, file_name_of(current.unwrap_or(any)).display());
+        let (name, table) = (self.game.label(), file_name_of(current.unwrap_or(any)).display());
         let error = if self.found.iter().any(|file| agrees(&file)) {
             let reason = format!(
                 "{name} is the name of both this rule file's game and that of the table {table}; give the rule file \

@@ -85,7 +85,7 @@ pub fn other_rule_file(folder: &Path, game: &Identity, ours: Option<&Path>) -> O
     let is_shared = ours.as_ref().is_some_and(|ours| noted.contains(ours));
     let has_the_rules = |file: &Path| {
         let rules = read_if_regular(file).and_then(|text| Rules::parse(&game.name, &text).ok());
-        rules.is_some() && rules == game.parsed_rules()
+        rules.is_some() && rules.map(|rules| game.with_own_parameters(rules)) == game.parsed_rules()
     };
     noted
         .into_iter()

@@ -2,6 +2,7 @@
 
 use heapbase_core::game::Origin;
 use heapbase_core::game::rules::MAX_RULE_BYTES;
+use heapbase_core::text::parse_named_numbers;
 use heapbase_core::{BuiltIn, Game, Order, Play, Rules};
 
 const MAX_NAME_BYTES: usize = 64;
@@ -64,6 +65,12 @@ impl Identity {
     /// The game of a rule file, read as a stored text is.
     pub fn parsed_rules(&self) -> Option<Rules> {
         Rules::stored(&self.name, self.rules.as_ref()?).ok()
+    }
+
+    /// `rules` with the values that this game gives its parameters. Rules that lack one of those stay as they are.
+    pub fn with_own_parameters(&self, rules: Rules) -> Rules {
+        let values = parse_named_numbers(&self.parameters).unwrap_or_default();
+        if values.is_empty() { rules } else { rules.with(&values).unwrap_or(rules) }
     }
 
     /// Whether both games have a version, and those differ.

@@ -8,6 +8,8 @@ use heapbase_core::{Game, Rules};
 use super::open::Table;
 use crate::error::{Error, ErrorKind};
 use crate::format::identity::Identity;
+use crate::format::quotient;
+use crate::kinds::quotient::QuotientTable;
 use crate::kinds::reachable::Reachable;
 
 impl Table {
@@ -70,6 +72,9 @@ impl Table {
     #[doc(hidden)]
     pub fn has_fingerprint_of(&self, game: &dyn Game) -> bool {
         let stored = self.info().header.game.fingerprint;
+        if let Some(kind) = self.kind::<QuotientTable>() {
+            return quotient::fingerprint(game, kind.quotient()) == Some(stored);
+        }
         match self.kind::<Reachable>() {
             Some(reachable) => reachable.fingerprint(game) == Some(stored),
             None => self.ranking().is_some_and(|ranking| fingerprint(game, ranking) == Ok(stored)),
