@@ -1,7 +1,7 @@
 //! A user's own rule for the losses: proved, refuted by the least counterexample, or tested on a table.
 
 use heapbase_automata::game::{Measure, Model, Proof};
-use heapbase_automata::{Automaton, Builder, Interner, Names, Sum, Term, Track};
+use heapbase_automata::{Automaton, Builder, Interner, Names, Term, Track};
 use heapbase_core::budget::{Budget, Spent};
 use heapbase_core::game::rules::Condition;
 use heapbase_core::game::rules::query::Query;
@@ -9,6 +9,7 @@ use heapbase_core::text::{grouped, total, widened};
 use heapbase_core::{Game, Order, Outcome, Play, Position, Rules, Side};
 
 use super::equation::Equation;
+use super::least::least;
 use super::table::{Tables, advance};
 use super::verdict::{Cause, Error, Failure};
 
@@ -59,26 +60,24 @@ impl Conjecture {
         let stated = self.set(builder, order, piles, &[])?;
         let claim = builder.in_every_arrangement(&stated, order)?;
         let mut equation = Equation::new(builder, model, play, &claim)?;
-        if equation.failure(builder, &builder.constant(true), piles)?.is_none() {
+        if equation.failure(builder, &builder.constant(true))?.is_none() {
             return Ok(Ok(Proof { tracks: model.tracks.clone(), measures, automaton: claim }));
         }
         // The equation holds at all that can be reached from its least failure. So the claim is right about the
         // children of that position, and wrong about the position itself.
-        let mut fails = |builder: &mut Builder, within: &Automaton| {
-            Ok(equation.failure(builder, within, piles)?.is_some())
-        };
-        let numbers = least(builder, (order, piles), &measures, &mut fails)?;
-        Ok(Err(refutation(order, &numbers, claim.contains(&numbers))))
+        let mut failure = |builder: &mut Builder, within: &Automaton| equation.failure(builder, within);
+        let numbers = least(builder, (order, piles), &measures, &mut failure)?;
+        Ok(Err(refutation(&numbers, claim.contains(&numbers))))
     }
 
     /// Compares the conjecture with what has been proved of the openings.
     pub fn compare(
         &self,
         builder: &mut Builder,
-        rules: &Rules,
+        (rules, order): (&Rules, Order),
         proof: Proof,
     ) -> Result<Result<Proof, Failure>, Error> {
-        let (order, piles) = (rules.order(), proof.tracks.piles);
+        let piles = proof.tracks.piles;
         let state = builder.opening_state(rules, piles)?;
         let (stated, losses) =
             (self.set(builder, order, piles, &state)?, builder.lost_openings(rules, &proof)?);
@@ -87,10 +86,10 @@ impl Conjecture {
         if wrong.is_empty() {
             return Ok(Ok(proof));
         }
-        let mut meets =
-            |builder: &mut Builder, within: &Automaton| Ok(!builder.and(&wrong, within)?.is_empty());
-        let numbers = least(builder, (order, piles), &[Measure::Total], &mut meets)?;
-        Ok(Err(refutation(order, &numbers, stated.contains(&numbers))))
+        let mut member =
+            |builder: &mut Builder, within: &Automaton| Ok(builder.and(&wrong, within)?.shortest());
+        let numbers = least(builder, (order, piles), &[Measure::Total], &mut member)?;
+        Ok(Err(refutation(&numbers, stated.contains(&numbers))))
     }
 
     /// Tests the conjecture on growing tables, which is all that can be done for this `reason`.
@@ -119,9 +118,7 @@ impl Conjecture {
             }
         }
         Ok(match least {
-            Some((piles, claimed)) => {
-                refutation(game.order(), &Vec::from_iter(piles.into_iter().map(u64::from)), claimed)
-            }
+            Some((piles, claimed)) => refutation(&Vec::from_iter(piles.into_iter().map(u64::from)), claimed),
             None if tested == 0 => {
                 Failure::new(Cause::OutOfRoom, format!("{reason}, and no table fits the budget"))
             }
@@ -176,56 +173,10 @@ impl Conjecture {
 }
 
 /// The failure of a conjecture that is wrong about these `piles`, which it `claimed` to be a loss or did not.
-fn refutation(order: Order, piles: &[u64], claimed: bool) -> Failure {
-    let mut piles = Vec::from_iter(piles.iter().map(|&pile| pile as i64));
-    order.make_canonical(&mut piles);
-    let (position, outcome) = (Position::new(piles), if claimed { Outcome::Win } else { Outcome::Loss });
+fn refutation(piles: &[u64], claimed: bool) -> Failure {
+    let position = Position::new(Vec::from_iter(piles.iter().map(|&pile| pile as i64)));
+    let outcome = if claimed { Outcome::Win } else { Outcome::Loss };
     let reason =
-        format!("the conjecture is false: {position} is a {outcome}, and is the least counterexample");
+        format!("the conjecture is false, and its least counterexample is {position}, which is a {outcome}");
     Failure::new(Cause::Refuted(position, outcome), reason)
-}
-
-type Meets<'m> = dyn FnMut(&mut Builder, &Automaton) -> Result<bool, Spent> + 'm;
-
-/// The least position of a set by some `measures`, and then in dictionary order. The set is not empty, and `meets` tells
-/// whether it meets another set.
-fn least(
-    builder: &mut Builder,
-    (order, piles): (Order, usize),
-    measures: &[Measure],
-    meets: &mut Meets,
-) -> Result<Vec<u64>, Error> {
-    let tracks = Vec::from_iter(0..piles as Track);
-    let mut keys = Vec::new();
-    for &measure in measures {
-        match measure {
-            Measure::Total => keys.push(builder.term_of(Sum::of(tracks.clone()))),
-            Measure::Count => keys.push(builder.count(&tracks)?),
-            Measure::Track(track) => keys.push(builder.term_of(Sum::track(track))),
-            Measure::Heaps | Measure::Turn(_) => break,
-        }
-    }
-    keys.extend(tracks.iter().map(|&track| builder.term_of(Sum::track(track))));
-    let (mut within, mut numbers) = (builder.as_listed(order, piles)?, Vec::new());
-    for key in &keys {
-        let up_to = |builder: &mut Builder, most: u64| {
-            let bounded = builder.where_term(key, |builder, key| builder.at_most(key, &Sum::number(most)))?;
-            builder.and(&within, &bounded)
-        };
-        // The least value lies from `low` to `high`. The bound doubles until it is met, and then the range is halved.
-        let (mut low, mut high) = (0, None);
-        while high != Some(low) {
-            let most = high.map_or(2 * low, |high: u64| low.midpoint(high));
-            if most > i64::MAX as u64 {
-                return Err(Error::Rules(
-                    "the conjecture is false, but only past the largest piles".to_owned(),
-                ));
-            }
-            let bounded = up_to(builder, most)?;
-            if meets(builder, &bounded)? { high = Some(most) } else { low = most + 1 }
-        }
-        within = up_to(builder, low)?;
-        numbers.push(low);
-    }
-    Ok(numbers.split_off(keys.len() - piles))
 }

@@ -16,8 +16,9 @@ use super::machine::{Machine, Trail};
 /// A simulation among more pairs of states would cost more than it is likely to save.
 const MOST_PAIRS: usize = 1 << 24;
 
-/// Some machines, whose states are numbered through. Each machine's numbers start at a multiple of 64.
+/// A set, and some machines whose states are numbered through. Each machine's numbers start at a multiple of 64.
 pub struct Cover {
+    whole: Automaton,
     machines: Vec<Machine>,
     firsts: Vec<u32>,
     /// The machine of each 64 numbers.
@@ -26,10 +27,12 @@ pub struct Cover {
     peers: Vec<u32>,
     /// For each state, a bit for each weaker state of its machine; or nothing, if they are not known.
     weaker: Vec<Vec<u64>>,
+    /// For each state of the whole set, a bit for each state of the machines that is known to accept all that follows.
+    enough: Vec<Vec<u64>>,
 }
 
 impl Cover {
-    pub fn new(builder: &mut Builder, machines: Vec<Machine>) -> Result<Self, Spent> {
+    pub fn new(builder: &mut Builder, whole: Automaton, machines: Vec<Machine>) -> Result<Self, Spent> {
         let (mut firsts, mut owners, mut peers, mut weaker) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (owner, machine) in machines.iter().enumerate() {
@@ -53,16 +56,25 @@ impl Cover {
                 }
             }
         }
-        Ok(Self { machines, firsts, owners, peers, weaker })
+        let cover = Self { whole, machines, firsts, owners, peers, weaker, enough: Vec::new() };
+        Ok(Self { enough: cover.enough(builder)?, ..cover })
     }
 
     pub fn machines(&self) -> &[Machine] {
         &self.machines
     }
 
-    /// A word of `set` that no machine accepts.
+    /// A word of `set`, which is part of the whole set, that no machine accepts.
     pub fn missed(&self, builder: &mut Builder, set: &Automaton) -> Result<Option<Vec<usize>>, Spent> {
-        let (enough, dead) = (self.enough(builder, set)?, set.dead());
+        // For each state of the part, a state of the whole that accepts at least as much. States are breadth first.
+        let (mut in_whole, dead) = (vec![0], set.dead());
+        for state in 0..set.states() {
+            for (letter, &next) in set.row(state as u32).iter().enumerate() {
+                if next as usize == in_whole.len() {
+                    in_whole.push(self.whole.next(in_whole[state], letter));
+                }
+            }
+        }
         let (mut places, mut trail, mut queue) = (Interner::default(), Trail::default(), BinaryHeap::new());
         // For each state of the set, the places that have been followed.
         let mut followed = vec![Vec::<u32>::new(); set.states()];
@@ -101,10 +113,8 @@ impl Cover {
                     place.extend(machine.next(state - first, letter).iter().map(|next| first + next));
                 }
                 builder.spend(1 + place.len(), 4 * places.bytes())?;
-                if enough
-                    .get(inside as usize)
-                    .is_some_and(|enough| place.iter().any(|&state| is_marked(enough, state)))
-                {
+                let enough = self.enough.get(in_whole[inside as usize] as usize);
+                if enough.is_some_and(|enough| place.iter().any(|&state| is_marked(enough, state))) {
                     continue;
                 }
                 self.keep_strongest(&mut place, &mut marks);
@@ -118,8 +128,8 @@ impl Cover {
         Ok(None)
     }
 
-    /// For each state of `set`, a bit for each state of the machines that is known to accept all that follows.
-    fn enough(&self, builder: &mut Builder, set: &Automaton) -> Result<Vec<Vec<u64>>, Spent> {
+    fn enough(&self, builder: &mut Builder) -> Result<Vec<Vec<u64>>, Spent> {
+        let set = &self.whole;
         if set.states().saturating_mul(self.peers.len()) > MOST_PAIRS {
             return Ok(Vec::new());
         }

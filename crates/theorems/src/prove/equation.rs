@@ -56,27 +56,21 @@ impl Equation {
             machines.push(Machine::reaching(builder, relation, claim)?);
             builder.held += machines.last().map_or(0, Machine::bytes);
         }
-        Ok(Self {
-            wrong: builder.differing(&settled, &expected)?,
-            losses: builder.and(claim, &open)?,
-            wins: builder.minus(&open, claim)?,
-            machines,
-            cover: None,
-        })
+        let sets = [
+            builder.differing(&settled, &expected)?,
+            builder.and(claim, &open)?,
+            builder.minus(&open, claim)?,
+        ];
+        let [wrong, losses, wins] = sets.map(|set| builder.on_tracks(&set, claim.tracks().to_vec()));
+        Ok(Self { wrong: wrong?, losses: losses?, wins: wins?, machines, cover: None })
     }
 
     /// The numbers of some position `within` a set at which the equation fails.
-    pub fn failure(
-        &mut self,
-        builder: &mut Builder,
-        within: &Automaton,
-        tracks: usize,
-    ) -> Result<Option<Vec<u128>>, Spent> {
-        let mut part = |set: &Automaton| {
-            let part = builder.and(set, within)?;
-            builder.on_tracks(&part, (0..tracks as u32).collect())
-        };
-        let (wrong, losses, wins) = (part(&self.wrong)?, part(&self.losses)?, part(&self.wins)?);
+    pub fn failure(&mut self, builder: &mut Builder, within: &Automaton) -> Result<Option<Vec<u128>>, Spent> {
+        if within.is_empty() {
+            return Ok(None);
+        }
+        let (wrong, losses) = (builder.and(&self.wrong, within)?, builder.and(&self.losses, within)?);
         if !wrong.is_empty() {
             return Ok(wrong.shortest());
         }
@@ -87,8 +81,9 @@ impl Equation {
         }
         let cover = match &mut self.cover {
             Some(cover) => cover,
-            none => none.insert(Cover::new(builder, std::mem::take(&mut self.machines))?),
+            none => none.insert(Cover::new(builder, self.wins.clone(), std::mem::take(&mut self.machines))?),
         };
+        let wins = builder.and(&self.wins, within)?;
         Ok(cover.missed(builder, &wins)?.map(|word| wins.numbers(&word)))
     }
 }

@@ -22,6 +22,8 @@ mod ending;
 
 mod search;
 
+mod least;
+
 mod conjecture;
 
 #[cfg(test)]
@@ -43,6 +45,8 @@ pub use self::verdict::{Cause, Error, Failure};
 
 /// The most piles. A column of their binary digits has a million values.
 pub const MOST_PILES: u32 = 20;
+/// The share of the time in which a conjecture is tested, if it cannot be decided.
+const SHARE_FOR_TEST: f64 = 0.1;
 
 /// What is to be proved.
 #[derive(Clone, Debug)]
@@ -123,20 +127,17 @@ pub fn prove(
         result => result,
     };
     let Some(conjecture) = conjecture else { return in_words(attempt(game, claim, None, kernels, budget)) };
-    // A quarter of the time is kept for a test.
-    let attempted = budget.within(0.75 * budget.seconds_left(), |budget| {
+    let for_test = SHARE_FOR_TEST * budget.seconds_left();
+    let attempted = budget.within(budget.seconds_left() - for_test, |budget| {
         attempt(game, claim, Some(&conjecture), kernels, budget)
     });
     match in_words(attempted)? {
         Err(failure) if !matches!(failure.cause, Cause::Refuted(..)) => {
             let tracks =
                 Tracks { piles: claim.piles as usize, floors: Vec::new(), sides: false, grundy: false };
-            let tested = conjecture.test(
-                game,
-                Tables::new(game, claim.play, tracks, kernels),
-                &failure.reason,
-                budget,
-            );
+            let tables = Tables::new(game, claim.play, tracks, kernels);
+            let tested =
+                budget.within(for_test, |budget| conjecture.test(game, tables, &failure.reason, budget));
             in_words(tested.map(|tested| Err(Failure { tried: failure.tried, ..tested })))
         }
         decided => Ok(decided),
@@ -159,18 +160,22 @@ fn attempt(
     };
     let (sides, grundy) = (rules.features().sides, claim.metric == Metric::Grundy);
     let tracks = Tracks { piles, floors: values::floors(&rules, piles)?, sides, grundy };
+    // The text of a game on rows that never rise states it for all rows.
+    let is_same_game = rules.order() == game.order();
     let mut builder = Builder::new(numerations[0], budget);
     let (model, measures) = read(&mut builder, &rules, &tracks)?;
-    if let Some(conjecture) = conjecture.filter(|_| tracks.count() == piles) {
+    if let Some(conjecture) = conjecture.filter(|_| tracks.count() == piles && is_same_game) {
         builder.status = "proving the conjecture".to_owned();
         return conjecture.decide(&mut builder, &model, claim.play, measures);
     }
-    let tables = Tables::new(&rules, claim.play, tracks, kernels.filter(|_| rules.order() == game.order()));
+    let tables = Tables::new(&rules, claim.play, tracks, kernels.filter(|_| is_same_game));
     match (Search::new(&rules, claim.play, tables, &numerations, (model, measures)).run(budget)?, conjecture)
     {
-        (Ok(proof), Some(conjecture)) => {
-            conjecture.compare(&mut Builder::new(proof.automaton.numeration(), budget), &rules, proof)
-        }
+        (Ok(proof), Some(conjecture)) => conjecture.compare(
+            &mut Builder::new(proof.automaton.numeration(), budget),
+            (&rules, game.order()),
+            proof,
+        ),
         (found, _) => Ok(found),
     }
 }

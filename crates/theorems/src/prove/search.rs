@@ -22,8 +22,8 @@ const MOST_LETTERS: f64 = 70_000.0;
 const SMALL_TABLE: f64 = 4000.0;
 /// The steps that a proof is first given. Each further attempt gets four times as many.
 const FIRST_STEPS: u64 = 4_000_000;
-/// What a position costs, in steps, if each of its moves is tried.
-const PRICE_OF_MOVES: f64 = 100.0;
+/// What trying a move costs, in steps. A position is taken to have as many moves as its table has height.
+const PRICE_OF_MOVE: f64 = 4.0;
 
 /// The numerations to try, the likeliest first. A power of a base has just the automata of that base.
 pub fn numerations() -> Vec<Numeration> {
@@ -59,7 +59,7 @@ impl Line {
     fn handicap(&self) -> f64 {
         match self.numeration {
             Numeration::BINARY => 1.0,
-            other => (other.radix() * other.radix()) as f64,
+            other => (4 * other.radix() * other.radix()) as f64,
         }
     }
 }
@@ -125,18 +125,27 @@ impl<'a> Search<'a> {
         Ok(Err(self.failure()))
     }
 
+    /// The price of a guess from piles up to `height`, with that of its table.
+    fn price(&self, height: u32) -> f64 {
+        let is_quick =
+            self.source.has_kernels() || self.tables.last().is_some_and(|table| table.height >= height);
+        let each = if is_quick { 1.0 } else { PRICE_OF_MOVE * f64::from(height) };
+        (each * self.source.positions(height.into())).max(SMALL_TABLE / 16.0)
+    }
+
     fn cheapest(&self) -> Option<(usize, Turn)> {
-        let price_of_position = if self.source.has_kernels() { 1.0 } else { PRICE_OF_MOVES };
         let turns = self.lines.iter().enumerate().flat_map(|(number, line)| {
-            let steps = line.guess.as_ref().and_then(|guess| guess.1);
-            // The first attempt at a proof comes at once.
-            let proof = steps.map(|steps| {
-                ((steps - FIRST_STEPS) as f64 / line.handicap().sqrt() / 4.0, Turn::Prove(steps))
-            });
-            let guess = line.next_height().map(|height| {
-                (price_of_position * self.source.positions(height.into()), Turn::Guess(height))
-            });
-            proof.into_iter().chain(guess).map(move |(price, turn)| (price * line.handicap(), number, turn))
+            // The first attempt at a proof comes at once, and a guess that fits the tables has a smaller handicap.
+            let proof = |steps: u64| {
+                ((steps - FIRST_STEPS) as f64 / 4.0 * line.handicap().sqrt(), number, Turn::Prove(steps))
+            };
+            let guess = |height: u32| (self.price(height) * line.handicap(), number, Turn::Guess(height));
+            line.guess
+                .as_ref()
+                .and_then(|guess| guess.1)
+                .map(proof)
+                .into_iter()
+                .chain(line.next_height().map(guess))
         });
         turns.min_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, line, turn)| (line, turn))
     }
@@ -174,7 +183,7 @@ impl<'a> Search<'a> {
         let guess = guess(&mut builder, table, digits)?.filter(|guess| largest.bears_out(guess));
         let fits_a_word = (line.numeration.radix() as u64).checked_pow((table.tracks * (digits + 1)) as u32);
         (line.height, line.digits) = (height, fits_a_word.map(|_| digits + 1));
-        // A guess that fits its table and differs from this guess shows the older guess to be wrong, or no better.
+        // The larger table has the last word, but a guess that stands keeps the steps that it has been given.
         let is_new = |guess: &Automaton| line.refuted.as_ref().is_none_or(|refuted| refuted.0 != *guess);
         if guess.as_ref() != line.guess.as_ref().map(|older| &older.0) {
             line.guess = guess.filter(is_new).map(|guess| (guess, Some(FIRST_STEPS)));
@@ -211,11 +220,8 @@ impl<'a> Search<'a> {
         };
         builder.held += model.bytes();
         let everywhere = builder.constant(true);
-        let failure = Equation::new(&mut builder, model, self.play, guess)?.failure(
-            &mut builder,
-            &everywhere,
-            guess.tracks().len(),
-        )?;
+        let failure =
+            Equation::new(&mut builder, model, self.play, guess)?.failure(&mut builder, &everywhere)?;
         let guess = line.guess.take().map(|guess| guess.0);
         let Some(numbers) = failure else { return Ok(guess) };
         line.refuted = guess.map(|guess| (guess, numbers));

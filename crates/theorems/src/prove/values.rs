@@ -10,7 +10,7 @@ use heapbase_core::{Game, Order, Outcome, Play, Side};
 use super::verdict::Error;
 
 /// The moves between two looks at the budget.
-const MOVES_BETWEEN_CHECKS: usize = 1 << 14;
+const MOVES_BETWEEN_CHECKS: u64 = 1 << 14;
 /// The value of a position that has been met, and whose children have not.
 const UNTRIED: u32 = u32::MAX;
 /// The value of a position that waits for its children.
@@ -25,7 +25,8 @@ pub struct Values<'a> {
     grundy: bool,
     /// By the number of the key.
     values: Vec<u32>,
-    moves: usize,
+    /// Since the last look at the budget.
+    moves: u64,
 }
 
 /// Numbers positions. A key is the side to move, and then the state and the canonical piles, each in two words.
@@ -104,14 +105,20 @@ impl<'a> Values<'a> {
             let ((turn, numbers), held) = (self.keys.position(parent), self.bytes() + 4 * stack.capacity());
             let (next_turn, waiting) = (if self.has_sides { !turn } else { turn }, stack.len());
             let (mut seen, mut stopped) = (Vec::new(), Ok(()));
-            let mut spend = |moves: &mut usize, stacked: usize| {
-                *moves += 1;
-                if !moves.is_multiple_of(MOVES_BETWEEN_CHECKS) {
+            let mut spend = |moves: &mut u64, more: u64, stacked: usize| {
+                *moves += more;
+                if *moves < MOVES_BETWEEN_CHECKS {
                     return Ok(());
                 }
+                *moves = 0;
                 budget.check((2 * held + 64 * stacked) as u64, || "solving a small table".to_owned())
             };
-            spend(&mut self.moves, 0)?;
+            // A rule may try each amount up to a pile, and still give few moves.
+            spend(
+                &mut self.moves,
+                1 + numbers.iter().map(|number| number.unsigned_abs()).max().unwrap_or(0),
+                0,
+            )?;
             let ended = self.mover.expand(&numbers[names..], &numbers[..names], turn, &mut |child| {
                 let child = self.keys.number(child.piles, child.state, next_turn);
                 self.values.resize(self.keys.numbers.count(), UNTRIED);
@@ -125,7 +132,7 @@ impl<'a> Values<'a> {
                     }
                     value => seen.push(value),
                 }
-                if let Err(spent) = spend(&mut self.moves, stack.len() - waiting + seen.len() / 8) {
+                if let Err(spent) = spend(&mut self.moves, 1, stack.len() - waiting + seen.len() / 8) {
                     stopped = Err(Error::Spent(spent));
                 }
                 if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
