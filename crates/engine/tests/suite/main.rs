@@ -7,6 +7,7 @@ mod heaps;
 mod kernels;
 mod moves;
 mod own_game;
+mod proofs;
 mod published;
 mod purses;
 mod quotients;

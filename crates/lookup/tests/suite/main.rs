@@ -1,5 +1,6 @@
 //! The crate's tests, as one program, since each program would compile the generic code again.
 
+mod automata;
 mod common;
 mod conformance;
 mod damage;

@@ -6,7 +6,7 @@ use heapbase_core::budget::{Budget, Spent};
 use heapbase_core::game::needs_search;
 use heapbase_core::text::grouped;
 use heapbase_core::value::read_cell;
-use heapbase_core::{Bounds, Game, Outcome};
+use heapbase_core::{Bounds, Game, Order, Outcome, Rules};
 use heapbase_theorems::prove::{Claim, Error};
 
 use crate::host::Resources;
@@ -19,6 +19,19 @@ use crate::report::{Observer, Report};
 const HOPELESS: f64 = 3.0;
 /// Past so many positions, finding a position from its rank is quicker than stepping to it.
 const LONGEST_WALK: u64 = 64;
+
+/// The rules of a fixed number of heaps, read as those of any number. The kernels take those, and the two games are
+/// the same unless a move matches an empty heap.
+pub fn with_any_number_of_heaps(game: &dyn Game) -> Option<Rules> {
+    let text = game.rule_text().filter(|_| game.order() == Order::FixedHeaps)?;
+    let sets_piles =
+        |line: &str| line.split_once(':').is_some_and(|(name, _)| name.trim().eq_ignore_ascii_case("piles"));
+    Rules::stored(
+        game.name(),
+        &Vec::from_iter(text.lines().map(|line| if sets_piles(line) { "" } else { line })).join("\n"),
+    )
+    .ok()
+}
 
 /// Whether a box holds all the moves of its positions.
 pub fn fit(game: &dyn Game, claim: &Claim) -> bool {

@@ -55,8 +55,10 @@ pub fn prove(
     }
     let bytes = resources.memory.unwrap_or_else(|| resources.memory_to_grow_in().min(MOST_BYTES));
     let (clock, mut tell) = (|| resources.host.clock(), |status: &str| observer(Report::Status(status)));
-    let dense = |height, budget: &mut Budget| kernels::members(game, claim, height, resources, budget);
-    let dense = kernels::fit(game, claim).then_some(&dense as &Kernels);
+    let stand_in = kernels::with_any_number_of_heaps(game);
+    let tabled = stand_in.as_ref().map_or(game, |rules| rules);
+    let dense = |height, budget: &mut Budget| kernels::members(tabled, claim, height, resources, budget);
+    let dense = kernels::fit(tabled, claim).then_some(&dense as &Kernels);
     let result =
         match theorem::prove(game, claim, dense, &mut Budget::new(&clock, *seconds, bytes, &mut tell)) {
             Ok(Ok(proof)) => Ok(Table::from_bytes(automaton::file(identity.clone(), claim.play, &proof))?),

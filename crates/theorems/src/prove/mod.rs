@@ -135,7 +135,8 @@ pub fn prove(
         Err(failure) if !matches!(failure.cause, Cause::Refuted(..)) => {
             let tracks =
                 Tracks { piles: claim.piles as usize, floors: Vec::new(), sides: false, grundy: false };
-            let tables = Tables::new(game, claim.play, tracks, kernels);
+            let tables =
+                Tables::new(game, claim.play, tracks, kernels.filter(|_| game.order() != Order::FixedHeaps));
             let tested =
                 budget.within(for_test, |budget| conjecture.test(game, tables, &failure.reason, budget));
             in_words(tested.map(|tested| Err(Failure { tried: failure.tried, ..tested })))
@@ -168,7 +169,10 @@ fn attempt(
         builder.status = "proving the conjecture".to_owned();
         return conjecture.decide(&mut builder, &model, claim.play, measures);
     }
-    let tables = Tables::new(&rules, claim.play, tracks, kernels.filter(|_| is_same_game));
+    let mut tables = Tables::new(&rules, claim.play, tracks, kernels.filter(|_| is_same_game));
+    if rules.order() == Order::FixedHeaps {
+        tables.check_kernels(budget)?;
+    }
     match (Search::new(&rules, claim.play, tables, &numerations, (model, measures)).run(budget)?, conjecture)
     {
         (Ok(proof), Some(conjecture)) => conjecture.compare(

@@ -1,5 +1,7 @@
 //! Small tables, to guess from and to test on.
 
+use std::collections::BTreeSet;
+
 use heapbase_automata::Automaton;
 use heapbase_automata::game::Tracks;
 use heapbase_core::budget::Budget;
@@ -12,6 +14,9 @@ use super::verdict::Error;
 const SAMPLE: usize = 5000;
 
 /// A quicker way to a table than trying each move: given a height, it gives the [numbers](Table::numbers).
+///
+/// For a fixed number of heaps the tables may be those of a like game, so they are [checked](Tables::check_kernels), and
+/// then serve only for guesses.
 pub type Kernels<'a> = dyn Fn(u32, &mut Budget) -> Result<Vec<u32>, Error> + 'a;
 
 /// The *members* of a box: its losses, or each of its positions with the Grundy value.
@@ -63,6 +68,17 @@ impl<'a> Tables<'a> {
 
     pub fn has_kernels(&self) -> bool {
         self.kernels.is_some()
+    }
+
+    /// Does without the kernels unless they agree with the moves on a small table.
+    pub fn check_kernels(&mut self, budget: &mut Budget) -> Result<(), Error> {
+        const HEIGHT: u32 = 7;
+        if let Some(kernels) = self.kernels {
+            let [quick, slow] = [kernels(HEIGHT, budget).unwrap_or_default(), self.by_moves(HEIGHT, budget)?];
+            let members = |numbers| BTreeSet::from_iter(<[u32]>::chunks(numbers, self.tracks.count()));
+            self.kernels = self.kernels.filter(|_| members(&quick) == members(&slow));
+        }
+        Ok(())
     }
 
     /// How many of the first tracks are given only largest first.
