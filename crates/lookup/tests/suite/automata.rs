@@ -63,6 +63,8 @@ fn a_forged_payload_is_refused_or_answers_with_no_panic() {
             let mut forged = payload.to_vec();
             forged[at] ^= change;
             match open(&forged) {
+                // A forged floor makes the automata of the moves large.
+                Ok(table) if name == WITH_STATE => _ = table.probe_at(&Position::new([1 << 40])),
                 Ok(table) => _ = table.move_list(&Position::new([1 << 40]), 0),
                 Err(error) => refused += usize::from(error.kind() == ErrorKind::Damaged),
             }
