@@ -17,9 +17,10 @@ static=(-x none "$libraries/libheapbase.a" -lpthread -ldl -lm)
 shared=("-L$libraries" -lheapbase "-Wl,-rpath,$libraries")
 checked=(valgrind --quiet --error-exitcode=99 --leak-check=full --show-leak-kinds=all --errors-for-leak-kinds=all)
 
-# The fenced block of docs/c.md in one language.
+# A fenced block of docs/c.md in one language: the first, or the one with the number given.
 documented() {
-    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{//!p}" docs/c.md
+    awk -v fence="\`\`\`$1" -v wanted="${2:-1}" \
+        '/^```/ { inside = $0 == fence && ++seen == wanted; next } inside' docs/c.md
 }
 
 cargo build --locked -p heapbase-c
@@ -38,6 +39,11 @@ for program in "$work"/example-*; do
     "${checked[@]}" "$program" "$tables" | diff <(documented text) -
 done
 
+echo "== the example of the wide calls"
+diff <(documented c 2) crates/c/examples/fibonacci_nim.c
+"${cxx[@]}" crates/c/examples/fibonacci_nim.c -x none "${shared[@]}" -o "$work/wide-example"
+"$work/wide-example" "$tables/wide" | diff <(documented text 2) -
+
 echo "== installed, and found by pkg-config"
 LIBRARIES=$libraries scripts/install-c.sh "$work/prefix"
 read -ra flags < <(PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig pkg-config --cflags --libs 'heapbase >= 0.1')
@@ -48,6 +54,8 @@ LD_LIBRARY_PATH=$work/prefix/lib "$work/installed" "$tables" | diff <(documented
 echo "== pointers, buffers and threads"
 "${c[@]}" crates/c/tests/contract.c "${shared[@]}" -lpthread -o "$work/contract"
 (cd "$tables" && "${checked[@]}" "$work/contract")
+"${c[@]}" crates/c/tests/wide_contract.c "${shared[@]}" -o "$work/wide-contract"
+(cd "$tables/wide" && "${checked[@]}" "$work/wide-contract")
 
 echo "== the conformance cases"
 "${c[@]}" crates/c/tests/probe.c "${shared[@]}" -o "$work/probe"
