@@ -93,14 +93,3 @@ pub fn counted(count: u64, noun: &str) -> String {
     };
     format!("{} {noun}{ending}", heapbase_core::text::grouped(count))
 }
-
-/// Writes piles with `separator` between them, or `0` for none.
-pub fn write_piles(out: &mut impl Write, piles: &[u32], separator: &[u8]) -> io::Result<()> {
-    let (first, rest) = piles.split_first().unwrap_or((&0, &[]));
-    let mut digits = itoa::Buffer::new();
-    out.write_all(digits.format(*first).as_bytes())?;
-    rest.iter().try_for_each(|&pile| {
-        out.write_all(separator)?;
-        out.write_all(digits.format(pile).as_bytes())
-    })
-}

@@ -21,8 +21,16 @@ pub fn fixed(text: &str) -> Result<Vec<u32>> {
     Ok(piles)
 }
 
-/// The first table, in order of preference, that fills as much of the plane up to `max` as any does.
-pub fn choose<'a>(source: &'a Source, fixed: &[u32], max: u32, with_values: bool) -> Result<&'a Table> {
+/// The first table, in order of preference, that fills as much of the plane as any does: up to `max`, or else up to
+/// `limit`. With no `max`, a table that has a bound comes before one that has none.
+pub fn choose<'a>(
+    source: &'a Source,
+    fixed: &[u32],
+    max: Option<u32>,
+    limit: u32,
+    with_values: bool,
+) -> Result<&'a Table> {
+    let (has_max, max) = (max.is_some(), max.unwrap_or(limit));
     let merit = |table: &&Table| {
         let has_values = !with_values || table.info().metric().has_amount();
         let area = table.plane_corner(fixed, None, max).ok().map(|[first, second]| {
@@ -35,6 +43,7 @@ pub fn choose<'a>(source: &'a Source, fixed: &[u32], max: u32, with_values: bool
         (
             has_values,
             area.is_some() && table.info().bounds().piles() > 1,
+            has_max || !table.info().is_unbounded(),
             area,
             table.info().bounds().height().min(max),
         )

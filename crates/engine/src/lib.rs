@@ -36,7 +36,7 @@ pub use event::Event;
 pub use heapbase_core::{RuleError, Rules};
 pub use heapbase_lookup::{
     Bounds, BuiltIn, Count, Domain, Fault, Filter, Folder, Game, Metric, Move, Order, Outcome, Play,
-    Position, Side, Sink, Table, Value, WideMove,
+    Position, Side, Sink, Sum, Table, Value, WideMove,
 };
 pub use heapbase_solver::quotient::{Genus, Stop as QuotientStop};
 pub use heapbase_solver::{Class, Solution, Way};

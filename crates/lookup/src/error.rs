@@ -35,12 +35,14 @@ pub enum ErrorKind {
     TooManyMoves,
     /// The caller asked to stop.
     Interrupted,
-    /// The answer needs more memory than there is.
+    /// The answer needs more memory than there is, or is about too many positions.
     TooLarge,
     /// The table's file has been cut or written over since it was opened.
     Changed,
     /// The name is that of more than one game in the folder.
     AmbiguousGame,
+    /// A filter's condition, or the expression of a sum, has a mistake or has no value at some position.
+    BadFilter,
 }
 
 impl ErrorKind {
@@ -69,6 +71,7 @@ impl ErrorKind {
             Self::TooLarge => "too_large",
             Self::Changed => "changed",
             Self::AmbiguousGame => "ambiguous_game",
+            Self::BadFilter => "bad_filter",
         }
     }
 }

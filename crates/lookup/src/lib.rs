@@ -45,12 +45,16 @@ mod kinds;
 
 mod table;
 
+#[allow(missing_docs)]
+mod asking;
+
 mod folder;
 
 #[cfg(feature = "internal-json")]
 #[allow(missing_docs)]
 mod reply;
 
+pub use asking::{Filter, Positions, Sum, WidePositions};
 pub use count::Count;
 pub use error::{Error, ErrorKind};
 pub use folder::{Folder, Query};
@@ -58,11 +62,12 @@ pub use heapbase_core::{
     Bounds, BuiltIn, Domain, Fault, Game, Metric, NameError, Order, Outcome, Play, Position, PositionError,
     RuleError, Rules, Side, Sink, Value, parse_position,
 };
-pub use table::{Filter, Info, Move, Positions, Table, WideMove};
+pub use table::{Info, Move, Table, WideMove};
 
 /// Shared between heapbase's own crates. Outside the compatibility promise.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::asking::{Entry, Fit, Holding, Reading, ReadingState, Sieve};
     pub use crate::faults::{illegal, rising, unsteady};
     pub use crate::folder::rule_files::{copy_note, note_rule_file, other_rule_file, read_rule_text};
     pub use crate::format::header::{Header, NO_BOUND, Storage};

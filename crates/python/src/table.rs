@@ -80,21 +80,18 @@ impl Table {
         piles: Given,
         distinct: bool,
     ) -> PyResult<(Filter, usize)> {
-        let info = self.table().info();
         let selection = Selection {
             total: arguments::count("total", total)?,
             piles: arguments::count("piles", piles)?,
             distinct,
+            max: None,
         };
-        if let Some((total, extent)) = total.zip(info.box_around(selection)).filter(|_| !info.covers(selection)) {
-            let kind = if info.domain().is_box() { "box" } else { "domain" };
-            let words = format!(
-                "the {kind} of {info} cuts off this total: the filters allow positions up to {extent}"
-            );
+        let filter = arguments::term(outcome)?.into_iter().fold(selection.into(), Filter::outcome);
+        let fit = self.table().fit(&filter).map_err(error::lookup)?;
+        if let Some((total, words)) = total.zip(fit.warning()) {
             error::warn(total.py(), &words)?;
         }
-        let filter = arguments::term(outcome)?.into_iter().fold(selection.into(), Filter::outcome);
-        Ok((filter, info.columns(selection)))
+        Ok((filter, fit.columns))
     }
 
     fn prove(&self, py: Python<'_>, sample: u64, seed: u64) -> PyResult<()> {

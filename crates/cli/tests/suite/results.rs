@@ -109,7 +109,7 @@ fn grids_have_holes_where_there_is_no_position_or_none_is_wanted() {
     }
     desk.run("list chomp --format latex --max 3").fails(1, "generate chomp --piles 2 --height 3");
     desk.run("list nim --format grid --fixed 2,2").fails(1, "outside");
-    desk.run("list nim --max 3").fails(2, "--format grid");
+    desk.run("list nim --fixed 3").fails(2, "--format grid");
     desk.run("plot nim --play normal --output t.svg").ok();
     assert!(String::from_utf8(desk.read("t.svg")).unwrap().contains("outside"));
 }

@@ -1,9 +1,9 @@
 //! Steps through those of a domain's positions that have a given total, number of piles or shape, in the
 //! order of their ranks, without visiting most of the others.
 
+use super::bounds::Bounds;
 use super::dictionary::Dictionary;
-use super::extent::Domain;
-use super::grid::Grid;
+use super::extent::{Domain, Scheme};
 use super::ranking::Ranking;
 
 /// Which positions. The default allows all.
@@ -14,14 +14,22 @@ pub struct Selection {
     pub piles: Option<u32>,
     /// Whether those must all differ.
     pub distinct: bool,
+    /// The largest pile.
+    pub max: Option<u32>,
 }
 
 impl Selection {
+    /// The largest pile that it allows in a box.
+    pub fn height_in(self, bounds: Bounds) -> u32 {
+        self.max.map_or(bounds.height(), |max| max.min(bounds.height()))
+    }
+
     /// Whether it allows `position`, which may be in any order.
     pub fn allows(self, position: &[u32]) -> bool {
         let filled = || position.iter().enumerate().filter(|&(_, &pile)| pile > 0);
         self.total.is_none_or(|total| total == crate::text::total(position))
             && self.piles.is_none_or(|piles| piles as usize == filled().count())
+            && self.max.is_none_or(|max| position.iter().all(|&pile| pile <= max))
             && !(self.distinct && filled().any(|(i, pile)| position[..i].contains(pile)))
     }
 }
@@ -43,8 +51,9 @@ pub struct Selected {
 
 impl Selected {
     pub fn new(domain: &Domain, selection: Selection) -> Self {
-        let mut caps: Vec<u64> = domain.caps().into_iter().map(u64::from).collect();
-        for j in (1..caps.len()).filter(|_| selection.distinct) {
+        let height = selection.height_in(domain.bounds());
+        let mut caps: Vec<u64> = domain.caps().into_iter().map(|cap| cap.min(height).into()).collect();
+        for j in (1..caps.len()).filter(|_| selection.distinct && domain.scheme() != Scheme::Grid) {
             caps[j] = caps[j].min(caps[j - 1].saturating_sub(1));
         }
         let most =
@@ -85,7 +94,7 @@ impl Selected {
         let found = match ranking {
             _ if self.counts.is_empty() && !self.started => false,
             Ranking::Dictionary(index) => self.advance_in_dictionary(index),
-            Ranking::Grid(index) => self.advance_in_grid(index),
+            Ranking::Grid(_) => self.advance_in_grid(),
             _ if self.advance_in_row() => return Some((rank + 1, self.total)),
             _ => self.advance_by_piles(),
         };
@@ -150,10 +159,10 @@ impl Selected {
         true
     }
 
-    fn advance_in_grid(&mut self, index: &Grid) -> bool {
+    fn advance_in_grid(&mut self) -> bool {
         self.piles.resize(self.caps.len(), 0);
         let last = self.piles.len() - 1;
-        while !std::mem::replace(&mut self.started, true) || self.step_in_grid(index, last) {
+        while !std::mem::replace(&mut self.started, true) || self.step_in_grid(last) {
             if self.selection.allows(&self.piles) {
                 return true;
             }
@@ -162,15 +171,22 @@ impl Selected {
     }
 
     /// Along the last place, at most one position has the selected total.
-    fn step_in_grid(&mut self, index: &Grid, last: usize) -> bool {
+    fn step_in_grid(&mut self, last: usize) -> bool {
         if let Some(wanted) = self.selection.total {
             let room =
-                (index.caps()[last] - self.piles[last]).min((self.limit - u64::from(self.total)) as u32);
+                (self.caps[last] as u32 - self.piles[last]).min((self.limit - u64::from(self.total)) as u32);
             let short = wanted.checked_sub(u64::from(self.total) + 1);
             let skipped = short.map_or(room, |short| short.min(room.into()) as u32);
             (self.piles[last], self.total) = (self.piles[last] + skipped, self.total + skipped);
         }
-        index.advance(&mut self.piles, self.total).map(|total| self.total = total).is_some()
+        for place in (0..=last).rev() {
+            if u64::from(self.piles[place]) < self.caps[place] && u64::from(self.total) < self.limit {
+                (self.piles[place], self.total) = (self.piles[place] + 1, self.total + 1);
+                return true;
+            }
+            self.total -= std::mem::take(&mut self.piles[place]);
+        }
+        false
     }
 
     fn advance_in_dictionary(&mut self, index: &Dictionary) -> bool {
@@ -184,8 +200,12 @@ impl Selected {
 
     /// Leaves a block whose large heaps are ruled out, and within one goes straight to the selected total.
     fn step_in_dictionary(&mut self, index: &Dictionary) -> bool {
-        let Selection { total, piles, distinct } = self.selection;
+        let Selection { total, piles, distinct, max } = self.selection;
         let large = &self.piles[..self.piles.partition_point(|&heap| heap > index.small())];
+        // The first large heap never falls from one block to the next.
+        if max.is_some() && large.first().copied() > max {
+            return false;
+        }
         let ruled_out = total.is_some_and(|total| total < self.total.into())
             || piles.is_some_and(|piles| large.len() >= piles as usize)
             || (distinct && large.windows(2).any(|pair| pair[0] == pair[1]));

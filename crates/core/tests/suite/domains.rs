@@ -74,9 +74,10 @@ proptest! {
     #[test]
     fn a_selection_skips_only_what_it_rules_out(
         domain in domains(), total in prop::option::of(0..26u64), piles in prop::option::of(0..7u32), distinct: bool,
+        max in prop::option::of(0..10u32),
     ) {
         let ranking = Ranking::new(&domain).unwrap();
-        let (mut selected, mut found, mut rank) = (Selected::new(&domain, Selection { total, piles, distinct }), vec![], 0);
+        let (mut selected, mut found, mut rank) = (Selected::new(&domain, Selection { total, piles, distinct, max }), vec![], 0);
         while let Some(place) = selected.advance(&ranking, rank) {
             rank = place.0;
             found.push((place, selected.position().to_vec()));
@@ -87,6 +88,7 @@ proptest! {
             let filled: Vec<&u32> = position.iter().filter(|&&pile| pile > 0).collect();
             total.is_none_or(|total| total == u64::from(*sum))
                 && piles.is_none_or(|piles| piles as usize == filled.len())
+                && max.is_none_or(|max| filled.iter().all(|&&pile| pile <= max))
                 && !(distinct && std::collections::BTreeSet::from_iter(&filled).len() < filled.len())
         });
         prop_assert_eq!(found, expected.collect::<Vec<_>>());

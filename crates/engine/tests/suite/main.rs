@@ -1,5 +1,6 @@
 //! The crate's tests, as one program, since each program would compile the generic code again.
 
+mod asking;
 mod common;
 mod domains;
 mod every_metric;

@@ -82,8 +82,8 @@ impl Kind for PackedBlocks {
         self.value_by_rank(position)
     }
 
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
-        self.walk_by_rank(selection, outcome)
+    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Option<Box<dyn Walk>> {
+        Some(self.walk_by_rank(selection, outcome))
     }
 
     fn cells(&self) -> Option<&dyn RankedCells> {

@@ -60,9 +60,11 @@ pub trait Kind: Any + Send + Sync {
         None
     }
 
-    /// Steps through the selected positions of the domain, each after all that can be reached from it. A kind with
-    /// a scope gives its positions at the opening, in an order of its own, as far as their piles are narrow.
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk>;
+    /// Steps through the selected positions of the domain, each after all that can be reached from it; `None` for a
+    /// kind with a scope.
+    fn walk(self: Arc<Self>, _: Selection, _: Option<Outcome>) -> Option<Box<dyn Walk>> {
+        None
+    }
 
     /// The cells in the order of their ranks, if the positions are ranked.
     fn cells(&self) -> Option<&dyn RankedCells>;

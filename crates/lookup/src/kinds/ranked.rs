@@ -58,8 +58,9 @@ pub trait CellReader: Send + Sync + Sized + 'static {
 
     fn walk_by_rank(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
         let selected = Selected::new(&self.ranks().domain, selection);
-        // Positions of one total, or of distinct piles, lie too far apart for reading ahead.
-        let read_up_to = if selection.total.is_some() || selection.distinct { u64::MAX } else { 0 };
+        // Positions of one total, of distinct piles or of small piles lie too far apart for reading ahead.
+        let is_sparse = selection.total.is_some() || selection.distinct || selection.max.is_some();
+        let read_up_to = if is_sparse { u64::MAX } else { 0 };
         Box::new(RankWalk { reader: self, selected, outcome, rank: 0, read_up_to })
     }
 }

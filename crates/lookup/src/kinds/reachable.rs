@@ -4,12 +4,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use heapbase_core::domain::{Selection, mix};
+use heapbase_core::domain::mix;
 use heapbase_core::game::{complete, steps};
-use heapbase_core::text::narrowed;
-use heapbase_core::{Game, Metric, Outcome, Position, Value};
+use heapbase_core::{Game, Metric, Position, Value};
 
-use super::kind::{Coverage, Kind, RankedCells, Walk};
+use super::kind::{Coverage, Kind, RankedCells};
 use crate::format::header::Header;
 use crate::format::reachable::{GROUP, Keys, Parts, read_value};
 use crate::storage::{Fault, Payload, Progress, report};
@@ -139,17 +138,6 @@ impl Kind for Reachable {
         Err(Fault::Outside)
     }
 
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
-        Box::new(Openings {
-            table: self,
-            selection,
-            outcome,
-            group: 0,
-            waiting: Vec::new(),
-            piles: Vec::new(),
-        })
-    }
-
     fn cells(&self) -> Option<&dyn RankedCells> {
         None
     }
@@ -174,47 +162,5 @@ impl Kind for Reachable {
             }
         }
         Ok(())
-    }
-}
-
-/// A walk through the positions that have the state and the side of an opening.
-struct Openings {
-    table: Arc<Reachable>,
-    selection: Selection,
-    outcome: Option<Outcome>,
-    /// The next group to read.
-    group: u64,
-    /// What is left of the group before, last first.
-    waiting: Vec<(Position, Value)>,
-    piles: Vec<u32>,
-}
-
-impl Walk for Openings {
-    fn next(&mut self) -> Result<Option<(&[u32], Value)>, Fault> {
-        loop {
-            let Some((position, value)) = self.waiting.pop() else {
-                if self.group == self.table.groups() {
-                    return Ok(None);
-                }
-                self.waiting = self.table.positions_of(self.group)?;
-                self.waiting.reverse();
-                self.group += 1;
-                continue;
-            };
-            let is_opening =
-                || self.table.opened(Position::new(position.piles())).as_ref() == Some(&position);
-            if let Some(piles) = narrowed(position.piles())
-                && self.outcome.is_none_or(|wanted| wanted == value.outcome())
-                && self.selection.allows(&piles)
-                && is_opening()
-            {
-                self.piles = piles;
-                return Ok(Some((&self.piles, value)));
-            }
-        }
-    }
-
-    fn share(&self) -> f64 {
-        self.group as f64 / self.table.groups().max(1) as f64
     }
 }

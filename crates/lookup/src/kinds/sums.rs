@@ -107,7 +107,7 @@ impl<K: Kind> Kind for HeapSums<K> {
         self.single_heaps.clone().plain()
     }
 
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
+    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Option<Box<dyn Walk>> {
         self.single_heaps.clone().walk(selection, outcome)
     }
 

@@ -1,6 +1,7 @@
 //! A table's cells and nodes in bulk, for heapbase's own crates.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use heapbase_core::domain::Ranking;
 
@@ -9,7 +10,7 @@ use crate::error::{Error, ErrorKind};
 use crate::format::diagram::{IN, Node};
 use crate::format::header::Storage;
 use crate::format::record::seal_in_place;
-use crate::kinds::{Diagram, RankedCells};
+use crate::kinds::{Diagram, Kind, RankedCells};
 use crate::storage::{Fault, filled};
 
 /// A table is unpacked this many positions at a time.
@@ -89,6 +90,11 @@ impl Table {
     /// How the values are stored, such as "in 8-bit cells".
     pub fn storage_in_words(&self) -> String {
         self.kind.in_words()
+    }
+
+    /// The table's kind, whichever it is.
+    pub(crate) fn any_kind(&self) -> &Arc<dyn Kind> {
+        &self.kind
     }
 
     fn diagram(&self) -> Option<&Diagram> {

@@ -1,15 +1,12 @@
 //! One table, and the questions that it answers.
 
 mod cells;
-mod counting;
-mod coverage;
 mod game;
 mod info;
 mod moves;
 mod open;
 mod permutation;
 mod plane;
-mod positions;
 mod probing;
 mod sequence;
 mod sum_moves;
@@ -20,6 +17,5 @@ mod wide_moves;
 pub use info::Info;
 pub use moves::{Move, list_moves};
 pub use open::Table;
-pub use positions::{Filter, Positions};
 pub use sum_moves::Sums;
 pub use wide_moves::{MoveList, Values, WideMove, list_wide_moves};

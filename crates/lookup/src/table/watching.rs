@@ -25,7 +25,7 @@ impl Table {
 
     /// The part of [`Table::check_unchanged`] that is cheap enough for each probe.
     #[inline(always)]
-    pub(super) fn header_changed(&self) -> bool {
+    pub(crate) fn header_changed(&self) -> bool {
         self.mapping.as_ref().is_some_and(|mapping| mapping.header_changed())
     }
 }

@@ -3,17 +3,22 @@
 use std::io::Write;
 
 use anyhow::Result;
-use heapbase_lookup::{Table, Value};
+use heapbase_core::text::widened;
+use heapbase_lookup::internal::Sieve;
+use heapbase_lookup::{Position, Table};
 
 /// The first pile runs down, and the second across.
 pub struct Grid<'a> {
     pub table: &'a Table,
     pub fixed: &'a [u32],
+    /// The state and the side to move, where they are not the opening's.
+    pub beyond_piles: &'a Position,
     /// The largest first and second pile.
     pub corner: [u32; 2],
-    /// Whether to show W and L, even if the table has more.
+    /// Whether to show W, L and D, even if the table has more.
     pub outcomes: bool,
-    pub allows: &'a dyn Fn(&[u32], Value) -> bool,
+    /// Which positions to show, if not all.
+    pub sieve: Option<Sieve>,
 }
 
 impl Grid<'_> {
@@ -22,17 +27,28 @@ impl Grid<'_> {
         cells.resize(self.corner[1] as usize + 2, String::new());
         cells.iter_mut().for_each(String::clear);
         cells[0] += itoa::Buffer::new().format(first);
-        let mut cells = cells[1..].iter_mut();
-        Ok(self.table.plane_row(first, self.corner[1], self.fixed, |position, value| {
-            let Some((cell, value)) = cells.next().zip(value.filter(|&value| (self.allows)(position, value)))
-            else {
-                return;
-            };
-            match value.amount().filter(|_| !self.outcomes) {
-                Some(amount) => *cell += itoa::Buffer::new().format(amount),
-                None => cell.push(value.outcome().letter()),
-            }
-        })?)
+        let (mut cells, mut failure) = (cells[1..].iter_mut(), None);
+        self.table.plane_row_with(
+            self.beyond_piles,
+            [first, self.corner[1]],
+            self.fixed,
+            |piles, value| {
+                let Some((cell, value)) = cells.next().zip(value) else { return };
+                let allows = |sieve: &Sieve| {
+                    sieve.allows(self.table, &self.beyond_piles.with_piles(widened(piles)), value)
+                };
+                match (
+                    self.sieve.as_ref().map_or(Ok(true), allows),
+                    value.number().filter(|_| !self.outcomes),
+                ) {
+                    (Err(error), _) => _ = failure.get_or_insert(error),
+                    (Ok(false), _) => {}
+                    (Ok(true), Some(number)) => *cell += itoa::Buffer::new().format(number),
+                    (Ok(true), None) => cell.push(value.outcome().letter()),
+                }
+            },
+        )?;
+        failure.map_or(Ok(()), |error| Err(error.into()))
     }
 
     fn heading(&self) -> Vec<String> {

@@ -1,41 +1,53 @@
 //! `heapbase list`.
 
+pub mod bound;
+mod choice;
 mod grid;
+mod lines;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use heapbase_core::domain::Selection;
-use heapbase_lookup::internal::Answer;
-use heapbase_lookup::{Bounds, Filter, Info, Outcome, Table, Value};
+use anyhow::{Context, Result, bail, ensure};
+use heapbase_lookup::internal::{Sieve, Storage};
+use heapbase_lookup::{ErrorKind, Filter, Outcome, Position, Table};
 
+use self::choice::{Choice, Purpose, choices};
 use self::grid::Grid;
+use self::lines::Lines;
 use crate::output::{self, Status, note};
 use crate::plane::{self, MAX_SIDE, Show};
+use crate::position::PositionArgs;
 use crate::progress::Pulse;
 use crate::source::{Source, SourceArgs};
 
 const EXAMPLES: &str = "\
 Examples:
   heapbase list nim --outcome loss --total 30 --piles 3 --distinct    Dudeney's thirteen
-  heapbase list waldo --outcome loss --count
+  heapbase list wythoff --outcome loss --max 10^18 --count            after heapbase prove wythoff --piles 2
+  heapbase list nim --outcome loss --max 30 --where 'c > 0 and a % 2 = 1' --sum 'a + b + c'
   heapbase list tablebases/nim-3x30-misere-margin.hbt --format csv > nim.csv
-  heapbase list wythoff --metric grundy --format latex --max 15";
+  heapbase list wythoff --metric grundy --format latex --max 15
+  heapbase list wythoff --format dot | dot -Tsvg > wythoff.svg";
 
-/// List the positions of a table, or those that filters allow
+/// The largest pile in a grid of a table with no bound, unless `--max` is given.
+const UNBOUNDED_GRID: u32 = 31;
+/// The most columns of piles in CSV.
+const MOST_COLUMNS: usize = 1 << 20;
+
+/// List, count or sum the positions of a table, or those that filters allow
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
 
-    /// win or loss, for the player to move; or N or P
+    /// win, loss or draw, for the player to move; or N or P
     #[arg(long)]
     outcome: Option<Outcome>,
 
     /// Only positions with this many counters
-    #[arg(long, value_name = "T")]
+    #[arg(long, value_name = "T", value_parser = bound::parse)]
     total: Option<u64>,
 
     /// Only positions with exactly this many non-empty piles
@@ -46,17 +58,36 @@ pub struct Args {
     #[arg(long)]
     distinct: bool,
 
+    /// Only positions with no pile above this, such as 30 or 10^18; in a grid, at most 4096
+    #[arg(long, value_name = "H", value_parser = bound::parse)]
+    max: Option<u64>,
+
+    /// Only positions that meet this condition on the piles a, b, c, ... and the state
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    conditions: Vec<String>,
+
+    #[command(flatten)]
+    position: PositionArgs,
+
+    /// Take each distinct ordering of the non-empty heaps as a position
+    #[arg(long)]
+    ordered: bool,
+
+    /// Keep one position of each set that turns or mirrors into one another
+    #[arg(long)]
+    classes: bool,
+
     /// Print only how many there are
     #[arg(long)]
     count: bool,
 
+    /// Print only the sum of this over them, such as 'a + b' or total
+    #[arg(long, value_name = "EXPRESSION", conflicts_with = "count", allow_hyphen_values = true)]
+    sum: Option<String>,
+
     /// How to print the positions
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
     format: Format,
-
-    /// In a grid, the largest pile [default: the table's height, up to 4096]
-    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE)))]
-    max: Option<u32>,
 
     /// In a grid, the piles after the two that vary [default: none]
     #[arg(long, value_name = "PILES")]
@@ -79,61 +110,146 @@ enum Format {
     Grid,
     /// That grid as a tabular
     Latex,
+    /// A proved automaton, as a rule in words
+    #[value(alias = "automaton")]
+    Rule,
+    /// That automaton for Graphviz
+    #[value(alias = "graphviz")]
+    Dot,
+    /// That automaton for the theorem prover Walnut
+    Walnut,
 }
 
 impl Args {
     pub fn run(self, dir: &Path) -> Status {
-        if matches!(self.format, Format::Grid | Format::Latex) && !self.count {
-            return self.grid(&self.source.open(dir)?);
+        let is_total = self.count || self.sum.is_some();
+        let is_grid = matches!(self.format, Format::Grid | Format::Latex) && !is_total;
+        let is_automaton = matches!(self.format, Format::Rule | Format::Dot | Format::Walnut);
+        let (filter, beyond_piles) = (self.filter(), self.position.fill(Position::default())?);
+        let of_piles = self.piles.into_iter().fold(Filter::new(), Filter::piles);
+        let is_filtered =
+            filter != of_piles && filter != of_piles.outcome(Outcome::Loss) || !self.position.is_empty();
+        let misuse = match () {
+            () if !is_grid && (self.fixed.is_some() || self.show.is_some()) => {
+                "--fixed and --show go with --format grid or latex, and without --count or --sum".to_owned()
+            }
+            () if is_grid && self.max > Some(MAX_SIDE.into()) => {
+                format!("a grid's --max is at most {MAX_SIDE}")
+            }
+            () if is_automaton && (is_total || is_filtered) => {
+                "this format shows a whole automaton, and takes no filter but --piles, which picks one"
+                    .to_owned()
+            }
+            () if is_automaton => return self.automaton(&self.source.open(dir)?),
+            () if is_grid => return self.grid(&self.source.open(dir)?, filter, &beyond_piles),
+            () => return self.positions(&self.source.open(dir)?, filter, &beyond_piles),
+        };
+        note!("error: {misuse}");
+        Ok(2)
+    }
+
+    /// All the filters but `--state` and `--turn`.
+    fn filter(&self) -> Filter {
+        let mut filter = self.conditions.iter().fold(Filter::new(), Filter::condition);
+        filter = self.outcome.into_iter().fold(filter, Filter::outcome);
+        filter = self.total.into_iter().fold(filter, Filter::total);
+        filter = self.piles.into_iter().fold(filter, Filter::piles);
+        filter = self.max.into_iter().fold(filter, Filter::max);
+        let flags: [(bool, fn(Filter) -> Filter); 3] = [
+            (self.distinct, Filter::distinct),
+            (self.ordered, Filter::ordered),
+            (self.classes, Filter::classes),
+        ];
+        flags.into_iter().fold(filter, |filter, (given, with)| if given { with(filter) } else { filter })
+    }
+
+    /// Lists, counts or sums the positions that have the state and the side of `beyond_piles`, where it has any.
+    fn positions(&self, source: &Source, filter: Filter, beyond_piles: &Position) -> Status {
+        let filter = beyond_piles.turn().into_iter().fold(filter, Filter::turn);
+        let filter = beyond_piles
+            .state()
+            .fold(filter, |filter, (name, value)| filter.condition(format!("{name} = {value}")));
+        let purpose = match self.outcome {
+            _ if self.count || self.sum.is_some() => Purpose::Total,
+            Some(_) => Purpose::OneOutcome,
+            None => Purpose::Values,
+        };
+        let choices = choices(source, &filter, purpose)?;
+        check_state(choices[0].table, beyond_piles)?;
+        choices[0].note(source);
+        if purpose != Purpose::Total {
+            return self.list(&choices[0], filter);
         }
-        if self.max.is_some() || self.fixed.is_some() || self.show.is_some() {
-            note!("error: --max, --fixed and --show go with --format grid or latex, and without --count");
-            return Ok(2);
-        }
-        let filter = self.outcome.into_iter().fold(self.selection().into(), Filter::outcome);
-        let source = self.source.open(dir)?;
-        let table = self.choose(&source)?;
-        let (info, mut out) = (table.info(), output::stdout());
-        if self.count {
-            let pulse = Pulse::start("counting positions");
-            let count = table.count(filter)?;
-            drop(pulse);
-            writeln!(out, "{count}")?;
-            return output::finish(out, true);
-        }
-        let columns = info.columns(self.selection());
-        if self.format == Format::Csv {
-            (1..=columns).try_for_each(|pile| write!(out, "pile{pile},"))?;
-            let metric =
-                if info.metric().has_amount() { format!(",{}", info.metric()) } else { String::new() };
-            writeln!(out, "outcome{metric}")?;
-        }
-        let mut positions = table.select(filter);
-        while let Some((piles, value)) = positions.next_borrowed().transpose()? {
-            self.write(&mut out, info, columns, piles, value)?;
-        }
+
+        let pulse = Pulse::start(if self.count { "counting positions" } else { "adding up" });
+        let mut answers = choices.iter().map(|choice| match &self.sum {
+            Some(expression) => choice.table.sum(filter.clone(), expression).map(|sum| sum.to_string()),
+            None => choice.table.count(filter.clone()).map(|count| count.to_string()),
+        });
+        // What is too much for one kind of table may be little for another.
+        let answer = match answers.next().context("there is no table")? {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                answers.find(Result::is_ok).unwrap_or(Err(error))
+            }
+            answer => answer,
+        };
+        drop(pulse);
+        let mut out = output::stdout();
+        writeln!(out, "{}", answer?)?;
         output::finish(out, true)
     }
 
-    fn selection(&self) -> Selection {
-        Selection { total: self.total, piles: self.piles, distinct: self.distinct }
+    fn list(&self, Choice { table, fit, .. }: &Choice, filter: Filter) -> Status {
+        let (mut positions, lines, mut out) = (table.select_at(filter), Lines::new(table), output::stdout());
+        if positions.is_endless() {
+            let bounds =
+                if table.answers_any_heaps() { "--total, or --max and --piles" } else { "--max or --where" };
+            let refusal =
+                format!("there is no end to the positions of {}: bound them with {bounds}", table.info());
+            // Sums of heaps are tried one by one, so a condition might never let another through.
+            let may_stall = table.answers_any_heaps() && !self.conditions.is_empty();
+            ensure!(!may_stall && (self.format != Format::Csv || fit.columns <= MOST_COLUMNS), refusal);
+            note!("note: {refusal}");
+        }
+        let mut heading =
+            Some(|out: &mut _| lines.csv_heading(out, fit.columns)).filter(|_| self.format == Format::Csv);
+        ensure!(
+            heading.is_none() || fit.columns <= MOST_COLUMNS,
+            "these positions have too many piles for CSV"
+        );
+        loop {
+            // The heading waits for the first step, which may be a refusal.
+            let entry = positions.next_entry().transpose()?;
+            heading.take().map_or(Ok(()), |write| write(&mut out))?;
+            match (entry, self.format) {
+                (None, _) => return output::finish(out, true),
+                (Some(entry), Format::Json) => lines.json(&mut out, entry)?,
+                (Some(entry), Format::Csv) => lines.csv(&mut out, entry, fit.columns)?,
+                (Some(entry), _) => lines.text(&mut out, entry, self.outcome.is_none())?,
+            }
+        }
     }
 
-    fn grid(&self, source: &Source) -> Status {
-        let fixed = &self.fixed.as_deref().map(plane::fixed).transpose()?.unwrap_or_default();
-        let table =
-            plane::choose(source, fixed, self.max.unwrap_or(MAX_SIDE), self.show == Some(Show::Value))?;
-        let corner = table.plane_corner(fixed, self.max, MAX_SIDE).context("the grid's far corner")?;
+    fn grid(&self, source: &Source, filter: Filter, beyond_piles: &Position) -> Status {
+        let (fixed, max) = (
+            &self.fixed.as_deref().map(plane::fixed).transpose()?.unwrap_or_default(),
+            self.max.map(|max| max as u32),
+        );
+        let table = plane::choose(source, fixed, max, MAX_SIDE, self.show == Some(Show::Value))?;
+        check_state(table, beyond_piles)?;
+        let limit = if table.info().is_unbounded() { UNBOUNDED_GRID } else { MAX_SIDE };
+        let corner = table.plane_corner(fixed, max, limit).context("the grid's far corner")?;
         if source.tables(None)?.len() > 1 {
             note!("note: listing from {}", table.info());
         }
-        if self.max.is_none() && corner[0] == MAX_SIDE && table.info().bounds().height() > MAX_SIDE {
-            note!("note: a grid stops at piles of {MAX_SIDE}");
+        if max.is_none() && corner[0] == limit && table.info().bounds().height() > limit {
+            note!("note: this grid stops at piles of {limit}");
         }
-        let allows = &|position: &[u32], value: Value| {
-            self.selection().allows(position) && self.outcome.is_none_or(|outcome| outcome == value.outcome())
-        };
-        let grid = Grid { table, fixed, corner, outcomes: self.show == Some(Show::Outcome), allows };
+        let is_filtered = filter != self.max.into_iter().fold(Filter::new(), Filter::max);
+        // The fixed piles may be above --max.
+        let sieve = is_filtered.then(|| Sieve::new(table, filter.max(u64::MAX))).transpose()?;
+        let grid =
+            Grid { table, fixed, beyond_piles, corner, outcomes: self.show == Some(Show::Outcome), sieve };
         let mut out = output::stdout();
         if self.format == Format::Latex {
             grid.write_latex(&mut out)?
@@ -143,77 +259,41 @@ impl Args {
         output::finish(out, true)
     }
 
-    /// A table that holds all that the filters allow; failing that, the one that holds most.
-    fn choose<'a>(&self, source: &'a Source) -> Result<&'a Table> {
-        let selection = self.selection();
-        let tables = source.tables(Some(selection))?;
-        if let Some(table) = tables.iter().find(|table| table.info().covers(selection)) {
-            return Ok(table);
-        }
-
-        let held = |table: &&&Table| {
-            let (info, bounds) = (table.info(), table.info().bounds());
-            let reach =
-                info.box_around(selection).unwrap_or(Bounds::new(self.piles.unwrap_or(u32::MAX), u32::MAX));
-            let part = Bounds::new(reach.piles().min(bounds.piles()), reach.height().min(bounds.height()));
-            (
-                self.piles.is_none_or(|piles| piles <= bounds.piles()),
-                info.domain().is_box() || self.total <= Some(info.domain().largest_total()),
-                info.metric().preference() == 0,
-                part.positions()
-                    .map_or(info.exact_positions(), |part| info.exact_positions().min(part.into())),
-            )
+    /// Prints the automaton of `--piles`, or else of the most piles.
+    fn automaton(&self, source: &Source) -> Status {
+        let piles_of = |table: &&Table| table.info().bounds().piles();
+        let mut tables = source.tables(None).unwrap_or_default();
+        tables.retain(|table| table.info().header().storage == Storage::Automaton);
+        tables.retain(|table| self.piles.is_none_or(|piles| piles == piles_of(table)));
+        // Of equals the last is taken, and outcomes come last.
+        let Some(table) = tables.iter().copied().max_by_key(piles_of) else {
+            let piles = self.piles.map_or(String::new(), |piles| format!(" of {piles} piles"));
+            bail!("this format shows an automaton, and there is none{piles} here: heapbase prove makes one");
         };
-        // Of equals the last is taken, and the first is the one preferred.
-        let table = tables.iter().rev().max_by_key(held).unwrap_or(&tables[0]);
-        let info = table.info();
-        let kind = if info.domain().is_box() { "box" } else { "domain" };
-        match (self.total, info.box_around(selection)) {
-            (Some(total), Some(extent)) => {
-                let command =
-                    info.domain_for(selection).and_then(|domain| source.command_for(table, &domain));
-                let mend = command.map(|command| format!("; to cover them, run: {command}"));
-                note!(
-                    "note: the {kind} of {info} cuts off total {total}: the filters allow positions up to {extent}{}",
-                    mend.unwrap_or_default()
-                );
-            }
-            _ if self.piles > Some(info.bounds().piles()) => {
-                note!("note: the {kind} of {info} cuts off all such positions")
-            }
-            _ if tables.len() > 1 => note!("note: listing from {info}"),
-            _ => {}
+        if tables.len() > 1 {
+            note!("note: listing from {}", table.info());
         }
-        Ok(table)
+        let text = match self.format {
+            Format::Walnut => table.walnut().map(|(text, advice)| {
+                advice.into_iter().for_each(|advice| note!("note: {advice}"));
+                text
+            }),
+            Format::Dot => table.reading().map(|reading| reading.dot()),
+            _ => table.reading().map(|reading| format!("{reading}\n")),
+        };
+        let mut out = output::stdout();
+        out.write_all(text.unwrap_or_default().as_bytes())?;
+        output::finish(out, true)
     }
+}
 
-    fn write(
-        &self,
-        out: &mut impl Write,
-        info: &Info,
-        columns: usize,
-        piles: &[u32],
-        value: Value,
-    ) -> io::Result<()> {
-        match self.format {
-            Format::Json => output::json_line(out, &Answer { info, piles, value, moves: None }),
-            Format::Text | Format::Grid | Format::Latex => {
-                output::write_piles(out, piles, b" ")?;
-                // As a comment, so that the list is input for `probe`.
-                if self.outcome.is_some() {
-                    writeln!(out)
-                } else {
-                    writeln!(out, "  # {}", value.under(info.play()))
-                }
-            }
-            Format::Csv => {
-                output::write_piles(out, piles, b",")?;
-                (piles.len().max(1)..=columns).try_for_each(|_| out.write_all(b","))?;
-                match value.amount() {
-                    Some(amount) => writeln!(out, "{},{amount}", value.outcome()),
-                    None => writeln!(out, "{}", value.outcome()),
-                }
-            }
-        }
+/// Fails if the game lacks a name of `--state`, which a condition might take for a pile.
+pub fn check_state(table: &Table, beyond_piles: &Position) -> Result<()> {
+    let (game, features) =
+        (table.info().game(), table.game().map(|game| game.features()).unwrap_or_default());
+    for (name, _) in beyond_piles.state() {
+        ensure!(features.state.iter().any(|known| **known == *name), "{game} has no state named {name:?}");
     }
+    ensure!(features.sides || beyond_piles.turn().is_none(), "both players of {game} have the same moves");
+    Ok(())
 }

@@ -90,8 +90,8 @@ impl Args {
                 tables.max_by_key(|table| table.info().bounds().height()).context("there is no table")?
             }
             _ => {
-                let (fixed, max) = (fixed.as_deref().unwrap_or_default(), self.max.unwrap_or(DEFAULT_MAX));
-                plane::choose(&source, fixed, max, self.show == Show::Value)?
+                let fixed = fixed.as_deref().unwrap_or_default();
+                plane::choose(&source, fixed, self.max, DEFAULT_MAX, self.show == Show::Value)?
             }
         };
         let single = table.info().bounds().piles() == 1 && fixed.is_none();

@@ -1,6 +1,7 @@
 //! A condition or a number about one position, in the language of rules.
 //!
 //! The piles are `a`, `b`, `c`, ..., and a pile that the position lacks is 0. The game's state has its own names.
+//! Piles are given as they are listed, so without the empty ones where a position drops those.
 
 use super::error::RuleError;
 use super::expression::{
@@ -72,7 +73,7 @@ impl<F> Query<F> {
         }
         values[COUNT] = piles.iter().filter(|&&pile| pile > 0).count() as i64;
         values[LARGEST] = piles.iter().copied().max().unwrap_or(0);
-        values[SMALLEST] = piles.iter().copied().filter(|&pile| pile > 0).min().unwrap_or(0);
+        values[SMALLEST] = piles.iter().copied().min().unwrap_or(0);
         Ok(values)
     }
 }
@@ -108,7 +109,7 @@ fn parse(
     let unhidden = letters.iter().filter(|letter| !state.contains(&letter.as_str())).cloned();
     let known = Vec::from_iter(unhidden.chain(state.iter().map(|name| (*name).to_owned())));
     let written =
-        read(text, part, &known, &hint).map_err(|mistake| RuleError::new(what, 1, text, mistake))?;
+        read(text, part, &known, &hint).map_err(|mistake| RuleError::new(what, 0, text, mistake))?;
     let slots = (FIRST_NAME..).zip(&written.names);
     let names = slots.filter_map(|(slot, name)| Some((slot, subject(name)?))).collect();
     Ok((written, names))

@@ -1,19 +1,16 @@
 //! A table with no bound: a proved automaton that reads the piles' digits.
 
-mod walk;
-
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use heapbase_automata::game::{Model, Proof};
-use heapbase_automata::{Automaton, Builder, Error, Track};
+use heapbase_automata::{Automaton, Builder, Error};
 use heapbase_core::budget::Budget;
-use heapbase_core::domain::Selection;
 use heapbase_core::game::{Step, complete, rules_of};
 use heapbase_core::{Game, Metric, Order, Outcome, Play, Position, Rules, Value};
 
-use super::kind::{Coverage, Kind, RankedCells, Walk, Winning};
+use super::kind::{Coverage, Kind, RankedCells, Winning};
 use crate::format::automaton::read;
 use crate::format::header::Header;
 use crate::storage::{Fault, Payload, Progress};
@@ -57,21 +54,6 @@ impl Proved {
 
     pub fn rules(&self) -> &Rules {
         &self.rules
-    }
-
-    /// The positions at the opening that have this `outcome`, or any. They are on just the tracks of the piles, each
-    /// once, [as it is listed](Builder::as_listed).
-    pub fn openings(&self, builder: &mut Builder, outcome: Option<Outcome>) -> Result<Automaton, Error> {
-        let piles = self.proof.tracks.piles;
-        let (listed, losses) =
-            (builder.as_listed(self.order, piles)?, builder.lost_openings(&self.rules, &self.proof)?);
-        let wanted = match outcome {
-            None => listed,
-            Some(Outcome::Loss) => builder.and(&listed, &losses)?,
-            Some(Outcome::Win) => builder.minus(&listed, &losses)?,
-            Some(_) => builder.constant(false),
-        };
-        Ok(builder.on_tracks(&wanted, (0..piles as Track).collect())?)
     }
 
     /// Builds automata in the table's numeration, within the limits that a lookup has.
@@ -169,10 +151,6 @@ impl Kind for Proved {
             steps.truncate(most);
             (steps, are_all)
         }))
-    }
-
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
-        Box::new(walk::Growing::new(self, selection, outcome))
     }
 
     fn cells(&self) -> Option<&dyn RankedCells> {

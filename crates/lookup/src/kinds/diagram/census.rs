@@ -111,7 +111,8 @@ impl Diagram {
         mut merge: impl FnMut(&[Paths<W>]) -> Result<(W, u64), Fault>,
         progress: Progress,
     ) -> Result<Vec<Arrival<W>>, Fault> {
-        let (most, height, gap) = (self.bounds.piles(), self.bounds.height(), u32::from(selection.distinct));
+        let (most, gap) = (self.bounds.piles(), u32::from(selection.distinct));
+        let height = selection.height_in(self.bounds);
         let put = |levels: &mut BTreeMap<u32, Vec<Paths<W>>>, level: u32, paths: Paths<W>| {
             if paths.node != OUT && paths.counters < limit && level <= height {
                 let known = levels.entry(level).or_default();

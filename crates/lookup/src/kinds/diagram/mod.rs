@@ -38,8 +38,8 @@ impl Kind for Diagram {
         Ok(self.encoding.decode(cell?, total))
     }
 
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
-        Box::new(DiagramWalk { search: Search::new(&self, selection, outcome), diagram: self })
+    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Option<Box<dyn Walk>> {
+        Some(Box::new(DiagramWalk { search: Search::new(&self, selection, outcome), diagram: self }))
     }
 
     fn cells(&self) -> Option<&dyn RankedCells> {

@@ -94,7 +94,7 @@ impl Search {
                 continue;
             }
             if block.piles > 0 {
-                let sizes = self.sizes(block, diagram.bounds.height());
+                let sizes = self.sizes(block, self.selection.height_in(diagram.bounds));
                 self.choices.push(Choice { entered: block, raised: block, sizes, found_before: self.found });
             } else if block.counters == 0 {
                 self.found += 1;

@@ -1,16 +1,14 @@
 //! A proved misère quotient, which answers any sum of heaps.
 
 mod text;
-mod walk;
 mod winning;
 
 use std::sync::Arc;
 
-use heapbase_core::domain::Selection;
 use heapbase_core::quotient::{IDENTITY, Quotient};
-use heapbase_core::{Game, Metric, Order, Outcome, Position, Value};
+use heapbase_core::{Game, Metric, Order, Position, Value};
 
-use super::kind::{Coverage, Kind, RankedCells, Walk, Winning};
+use super::kind::{Coverage, Kind, RankedCells, Winning};
 use crate::format::header::Header;
 use crate::format::quotient as format;
 use crate::storage::{Fault, Payload, Progress, ensure_memory};
@@ -111,10 +109,6 @@ impl Kind for QuotientTable {
 
     fn winning(&self, game: &dyn Game, position: &Position, most: usize) -> Option<Result<Winning, Fault>> {
         Some(winning::best(&self.quotient, &game.take_and_break()?, position, most).ok_or(Fault::Outside))
-    }
-
-    fn walk(self: Arc<Self>, selection: Selection, outcome: Option<Outcome>) -> Box<dyn Walk> {
-        Box::new(walk::Sums::new(self, selection, outcome))
     }
 
     fn cells(&self) -> Option<&dyn RankedCells> {
