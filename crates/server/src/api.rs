@@ -116,24 +116,27 @@ async fn games(State(api): State<Arc<Api>>) -> Result<Json, Refusal> {
 
 async fn position(State(api): State<Arc<Api>>, Explored(fields): Explored) -> Reply {
     let patience = api.patience;
-    api.by_weight(Subject::of(&fields)?, fields.position()?, move |source, table, position| {
+    api.by_weight(Subject::of(&fields)?, fields.drawn_position()?, move |source, table, position| {
         explorer::position(source, table, position, patience)
     })
     .await
 }
 
 fn heavy_questions() -> Router<Arc<Api>> {
-    let questions: [(&str, Explore); 5] = [
+    let questions: [(&str, Explore); 6] = [
+        ("theorem", |source, fields, _| explorer::theorem(source, fields.text("table"))),
         ("about", |source, _, _| explorer::about(source)),
         ("opening", |source, fields, _| {
             explorer::opening(source, fields.text("table"), fields.number("seed")?)
         }),
         ("move", |source, fields, patience| {
-            explorer::typed_move(source, &fields.position()?, &fields.needed("to")?.parse()?, patience)
+            explorer::typed_move(source, &fields.drawn_position()?, &fields.needed("to")?.parse()?, patience)
         }),
-        ("longest", |source, fields, patience| explorer::longest(source, &fields.position()?, patience)),
+        ("longest", |source, fields, patience| {
+            explorer::longest(source, &fields.drawn_position()?, patience)
+        }),
         ("map", |source, fields, patience| {
-            explorer::map(source, &fields.position()?, fields.axes()?, patience)
+            explorer::map(source, &fields.drawn_position()?, fields.axes()?, patience)
         }),
     ];
     questions.into_iter().fold(Router::new(), |router, (name, answer)| {

@@ -1,6 +1,5 @@
 //! The tables served: the folder as it is now, and the game that a request means in it.
 
-use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use heapbase_core::domain::mix;
@@ -113,7 +112,7 @@ impl Snapshot {
             only,
         };
         let Some(wanted) = &subject.game_id else {
-            return Ok(source(Query::new(&self.label(subject)?), None));
+            return Ok(source(Query::new(self.label(subject)?), None));
         };
         let is_wanted = |(table, id): &(&Table, Option<&str>)| {
             let game = &table.info().header().game;
@@ -139,33 +138,49 @@ impl Snapshot {
         Ok(source(Query::new(&subject.game), Some(table)))
     }
 
-    /// The name of the game that `subject` means, with its parameters.
-    fn label<'a>(&self, subject: &'a Subject) -> Result<Cow<'a, str>, Refusal> {
+    /// The name of the game that `subject` means, with all its parameters. Those that the request leaves out have the
+    /// values of the tables that are served, if those tables agree.
+    fn label<'a>(&'a self, subject: &'a Subject) -> Result<&'a str, Refusal> {
         let Subject { game, set, .. } = subject;
-        if set.is_empty() {
-            return Ok(game.into());
-        }
-        // A table does not say which values its rule file had before `--set`, so each parameter must be given.
-        let name = game.split(':').next().unwrap_or(game).trim();
-        let named =
-            self.folder.tables().filter(|table| table.info().header().game.name.eq_ignore_ascii_case(name));
-        let named = Vec::from_iter(named.filter(|table| !parameters(table).is_empty()));
-        let mut all =
-            game.split_once(':').and_then(|(_, given)| parse_named_numbers(given).ok()).unwrap_or_default();
-        all.retain(|(known, _)| set.iter().all(|(name, _)| name != known));
-        all.extend(set.iter().cloned());
-        if let Some(table) =
-            named.iter().find(|table| parameters(table).len() == all.len() && has_parameters(table, &all))
-        {
-            return Ok(table.info().game().to_owned().into());
-        }
-        let mut served = Vec::from_iter(named.iter().map(|table| table.info().game()));
-        served.dedup();
-        let error = match served.join(" and ").as_str() {
-            "" => format!("no table here is of a game {name:?} with parameters"),
-            served => format!("no table here has just those parameters: give them all, as in {served}"),
+        let (name, given) = game.split_once(':').unwrap_or((game, ""));
+        let named = self.folder.tables().filter(|table| {
+            table.info().header().game.name.eq_ignore_ascii_case(name.trim()) && !parameters(table).is_empty()
+        });
+        let named = Vec::from_iter(named);
+        let is_plain = || {
+            game.parse::<BuiltIn>().is_ok()
+                || self.folder.tables().any(|table| table.info().game() == game.trim())
         };
-        Err(Refusal::new(ErrorKind::NoTable.code(), error))
+        if set.is_empty() && (named.is_empty() || is_plain()) {
+            return Ok(game);
+        }
+        let mut wanted = parse_named_numbers(given).map_err(Refusal::bad_request)?;
+        wanted.retain(|(known, _)| set.iter().all(|(name, _)| name != known));
+        wanted.extend(set.iter().cloned());
+        let labels = |wanted: &[(String, i64)]| {
+            let fitting = named.iter().filter(|table| has_parameters(table, wanted));
+            let mut labels = Vec::from_iter(fitting.map(|table| table.info().game()));
+            labels.dedup();
+            labels
+        };
+        let (kind, error) = match labels(&wanted)[..] {
+            [label] => return Ok(label),
+            [] if named.is_empty() => {
+                (ErrorKind::NoTable, format!("no table here is of a rule file {name:?} with parameters"))
+            }
+            [] => (
+                ErrorKind::NoTable,
+                format!(
+                    "no table here has those parameters; the tables are of {}",
+                    labels(&[]).join(" and ")
+                ),
+            ),
+            ref labels => (
+                ErrorKind::AmbiguousGame,
+                format!("there are tables of {}: choose with `set`", labels.join(" and ")),
+            ),
+        };
+        Err(Refusal::new(kind.code(), error))
     }
 }
 

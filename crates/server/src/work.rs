@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use heapbase_core::game::Period;
 use heapbase_lookup::internal::kinds::Fault;
 use heapbase_lookup::internal::{Values, Winning};
-use heapbase_lookup::{Error, Game, Position, Table, Value};
+use heapbase_lookup::{Error, Game, Move, Position, Table, Value};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::failure::Refusal;
@@ -63,6 +63,14 @@ impl Values for Patient<'_> {
         } else {
             self.table.value_of(position)
         }
+    }
+
+    fn has_dense_moves(&self) -> bool {
+        self.table.has_dense_moves()
+    }
+
+    fn dense_moves(&self, game: &dyn Game, piles: &[u32]) -> Result<Vec<Move>, Error> {
+        self.table.dense_moves(game, piles)
     }
 
     fn winning(&self, game: &dyn Game, position: &Position, most: usize) -> Option<Result<Winning, Error>> {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use heapbase_core::game::{Form, needs_search};
+use heapbase_core::game::{Form, complete, needs_search, rules_of, steps};
 use heapbase_core::text::parse_named_numbers;
-use heapbase_core::{BuiltIn, Game, Order, Play};
+use heapbase_core::{BuiltIn, Game, Order, Play, Position};
 use heapbase_lookup::Table;
 use heapbase_lookup::internal::Identity;
 use serde::Serialize;
@@ -31,6 +31,8 @@ pub struct About {
     play: &'static str,
     state: Vec<String>,
     sides: bool,
+    /// Whether a `won:` or a `lost:` condition can end the game.
+    ends: bool,
     parameters: BTreeMap<String, i64>,
     built_in: bool,
     pub has_moves: bool,
@@ -73,6 +75,7 @@ impl About {
             play: identity.default_play.name(),
             state: features.state.iter().map(|name| name.to_string()).collect(),
             sides: features.sides,
+            ends: game.and_then(rules_of).is_some_and(|rules| !rules.ends().is_empty()),
             parameters: parameters.into_iter().flatten().collect(),
             built_in: built_in.is_some(),
             has_moves: game.is_some(),
@@ -85,7 +88,13 @@ impl About {
 
 /// Whether the heaps are drawn as rows of pins, which a move may part.
 pub fn has_pins(game: &dyn Game) -> bool {
-    game.order() == Order::Heaps && game.splits() && game.heapwise()
+    game.order() == Order::Heaps && game.splits() && game.heapwise() && !adds_counters(game)
+}
+
+/// Whether some move of a small heap raises the total.
+pub fn adds_counters(game: &dyn Game) -> bool {
+    let moves = |heap| steps(game, &complete(game, &Position::new([heap])).ok()?, 10_000).ok()?;
+    (1..=12).filter_map(moves).flatten().any(|step| step.take < 0)
 }
 
 fn look(order: Order, game: Option<&dyn Game>) -> &'static str {

@@ -7,6 +7,8 @@ use heapbase_core::text::parse_named_numbers;
 use heapbase_core::{NameError, Position};
 use heapbase_lookup::internal::Failure;
 
+const MOST_DRAWN: usize = 2000;
+
 /// The fields of a question, by name.
 #[derive(Debug, Default, serde::Deserialize)]
 #[serde(transparent)]
@@ -37,6 +39,12 @@ impl Fields {
     /// The fields `piles`, `state` and `turn`.
     pub fn position(&self) -> Result<Position, Failure> {
         position(self.needed("piles")?.parse()?, self.text("state"), self.text("turn"))
+    }
+
+    /// The same, if a page can draw so many piles. A short link can name many more.
+    pub fn drawn_position(&self) -> Result<Position, Failure> {
+        let refusal = || failure("too_large", format!("the page draws at most {MOST_DRAWN} piles"));
+        Some(self.position()?).filter(|position| position.piles().len() <= MOST_DRAWN).ok_or_else(refusal)
     }
 
     pub fn axes(&self) -> Result<Axes, Failure> {

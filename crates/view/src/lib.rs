@@ -24,6 +24,8 @@ mod opening;
 
 mod explain;
 
+mod theorem;
+
 pub use about::About;
 pub use answer::{Answer, Longest, Spot};
 pub use exact::exact_json;
@@ -34,6 +36,7 @@ use heapbase_lookup::internal::Failure;
 pub use map::LossMap;
 pub use moves::{Asked, Found, Shown};
 pub use opening::{opening_in, opening_of};
+pub use theorem::Theorem;
 
 /// Gives the value of a complete position, or `None` if the value is not known.
 pub type ValueOf<'a> = dyn FnMut(&Position) -> Result<Option<Value>, Failure> + 'a;

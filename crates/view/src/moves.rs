@@ -14,7 +14,7 @@ use crate::fields::failure;
 
 /// The most moves that are listed, and the most piles in all of them together. A longer list would stall a page.
 const MOST_LISTED: usize = 50_000;
-const MOST_LISTED_PILES: usize = 6_000_000;
+const MOST_LISTED_PILES: usize = 1_000_000;
 /// How many moves are offered beside the winning moves, where the moves are too many to list.
 const SOME_MOVES: usize = 200;
 /// The most piles in all the moves that are tried in looking for one that a player typed.
@@ -47,9 +47,9 @@ pub struct Found {
 }
 
 impl Asked<'_> {
-    /// The most moves of `position` that are listed.
-    pub fn most_listed(position: &Position) -> usize {
-        MOST_LISTED.min(MOST_LISTED_PILES / position.piles().len().max(1))
+    /// The most moves that are listed of a position of so many `piles`.
+    pub fn most_listed(piles: usize) -> usize {
+        MOST_LISTED.min(MOST_LISTED_PILES / piles.max(1))
     }
 
     /// The moves, best first, and whether the position has no other. `known` has every move if `is_whole`, and
@@ -60,7 +60,7 @@ impl Asked<'_> {
         is_whole: bool,
         value_of: &mut ValueOf,
     ) -> Result<(Vec<Shown>, bool), Failure> {
-        let most = Self::most_listed(self.position);
+        let most = Self::most_listed(self.position.piles().len());
         let valued = |made: &WideMove| self.shown(made.step().clone(), Some(made.value()));
         let mut moves = Vec::from_iter(known.iter().take(most).map(valued));
         if is_whole {
@@ -175,7 +175,8 @@ fn takes_and_breaks(game: &dyn Game, from: &[i64], to: &[i64]) -> Option<bool> {
     let at = changed.next().filter(|_| changed.next().is_none())?;
     let further = to.get(from.len()..).unwrap_or_default();
     let parts = Vec::from_iter([left(at)].iter().chain(further).copied().filter(|&part| part != 0));
-    let take = parts.iter().try_fold(from[at], |rest, &part| rest.checked_sub(part).filter(|_| part > 0))?;
+    let leaves = |rest: i64, &part: &i64| (1..=rest).contains(&part).then(|| rest - part);
+    let Some(take) = parts.iter().try_fold(from[at], leaves) else { return Some(false) };
     let allows = |amounts: &Amounts| match u32::try_from(take) {
         Ok(take) => Some(amounts.contains(take)),
         Err(_) => (take > 0 && *amounts == Amounts::any()).then_some(true),

@@ -9,7 +9,7 @@ use heapbase_lookup::Table;
 use heapbase_lookup::internal::Failure;
 use heapbase_lookup::internal::kinds::reachable::Reachable;
 
-use crate::about::has_pins;
+use crate::about::{adds_counters, has_pins};
 use crate::fields::failure;
 use crate::moves::failed;
 
@@ -39,16 +39,9 @@ pub fn opening_of(
 ) -> Result<Position, Failure> {
     let (order, most) = (game.order(), game.max_piles().map_or(usize::MAX, |most| most as usize));
     // With several heaps, state is hard to follow, and heaps that grow soon put a search out of reach.
-    let mut grows = false;
-    if let Ok(single) = complete(game, &Position::new([12])) {
-        _ = each_step(game, &single, &mut |step| {
-            grows |= step.to.piles().iter().any(|&heap| heap > 12);
-            ControlFlow::Continue(())
-        });
-    }
     let usual = match order {
         Order::FixedHeaps => most,
-        Order::Heaps if grows || !game.features().state.is_empty() => 1,
+        Order::Heaps if adds_counters(game) || !game.features().state.is_empty() => 1,
         Order::Heaps if has_pins(game) => 2,
         Order::Heaps => 3,
         Order::Row => 6,

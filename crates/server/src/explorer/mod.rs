@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use heapbase_lookup::internal::{Failure, MoveList, list_wide_moves};
 use heapbase_lookup::{Metric, Position, Table, Value};
-use heapbase_view::{Answer, Asked, Axes, Longest, LossMap, Spot, failure, opening_in};
+use heapbase_view::{Answer, Asked, Axes, Longest, LossMap, Spot, Theorem, failure, opening_in};
 
 pub use self::games::{Games, about, table_key};
 use crate::failure::Refusal;
@@ -25,11 +25,8 @@ pub fn position(
     let (position, value) = source.probe(table, position)?;
     let (info, key) = (table.info(), table_key(table));
     let moves = table.game().ok().map(|game| {
-        let (most, patient) = (Asked::most_listed(&position), Patient::new(table, patience));
-        let list = match narrow(table, &position) {
-            Some(_) => table.move_list(&position, most),
-            None => list_wide_moves(game, (&position, value), most, &patient),
-        };
+        let (most, patient) = (Asked::most_listed(position.piles().len()), Patient::new(table, patience));
+        let list = list_wide_moves(game, (&position, value), most, &patient);
         let list = if patient.has_given_up() { Ok(MoveList::new(Vec::new(), false, false)) } else { list };
         let list = list.map_err(|error| source.refuse(error).0)?;
         let asked = Asked { game, play: info.play(), position: &position, value };
@@ -91,6 +88,12 @@ pub fn opening(source: &Source, wanted: Option<&str>, seed: Option<u64>) -> Resu
     let mut openings = source.tables_by_key(wanted)?.into_iter().map(|table| opening_in(table, seed));
     let first = openings.next().unwrap_or_else(|| Err(failure("no_table", "there is no such table here")));
     Ok(exact(&Spot(first.or_else(|failure| openings.flatten().next().ok_or(failure))?)))
+}
+
+/// The theorem in the table whose key is `wanted`, or else in the first table that is a theorem.
+pub fn theorem(source: &Source, wanted: Option<&str>) -> Result<Json, Refusal> {
+    let theorem = source.tables_by_key(wanted)?.into_iter().find_map(Theorem::of_table);
+    Ok(exact(&theorem.ok_or_else(|| failure("no_table", "that table is no automaton and no quotient"))?))
 }
 
 /// The value of `position`, if `table` holds it.

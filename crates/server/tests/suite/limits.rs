@@ -45,6 +45,19 @@ fn a_client_that_asks_first_is_refused_before_it_uploads() {
 }
 
 #[test]
+fn a_browser_that_asks_for_an_unknown_address_gets_a_page() {
+    let server = Running::start();
+    let ask =
+        |target| until_closed(&server, &format!("GET {target} HTTP/1.0\r\nAccept: text/html,*/*\r\n\r\n"));
+    let page = ask("/nope/%3Cb%3E");
+    assert!(
+        page.starts_with("HTTP/1.0 404") && page.contains("text/html") && page.contains(r#"href="/""#),
+        "{page}"
+    );
+    assert!(ask("/v1/nope").contains(r#""code":"not_found""#));
+}
+
+#[test]
 fn silent_slow_and_idle_connections_are_closed() {
     let server = Running::with(CONFORMANCE, SHORT);
     assert_eq!(until_closed(&server, ""), "");

@@ -2,5 +2,7 @@
 
 mod common;
 mod conformance;
+mod explorer;
 mod limits;
 mod openapi;
+mod wide;

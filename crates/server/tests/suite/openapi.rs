@@ -97,6 +97,32 @@ fn every_operation_answers_as_described() {
 }
 
 #[test]
+fn searches_and_proofs_answer_as_described() {
+    let server = Running::wide();
+    let document = strict(server.get("/v1/openapi.json").1);
+    let check = |method, target: &str, body: &str| {
+        let (status, reply) = server.ask(method, target, body);
+        assert_eq!(status, 200, "{target}: {reply}");
+        validate(&document, &format!("{}/responses/200", operation(method, target)), &reply);
+    };
+    check("GET", "/v1/tables", "");
+    for query in [
+        "game=fibonacci-nim&piles=17&state=limit=6",
+        "game=sides&piles=13&turn=right",
+        "game=ends&piles=3,9,1,2",
+        "game=put-or-take&piles=2",
+        "game=wide-queen&piles=5,9&set=s=1",
+        "game=nim&play=normal&piles=10%5E18,5,3",
+        "game=kayles&play=misere&piles=30,7",
+    ] {
+        ["probe", "line"].into_iter().for_each(|route| check("GET", &format!("/v1/{route}?{query}"), ""));
+    }
+    let batch = json!({"game": "any-set", "set": {"x": 1}, "turn": "left", "positions": [{"piles": "2x3"}]});
+    validate(&document, &format!("{}/requestBody", operation("POST", "/v1/probe")), &batch);
+    check("POST", "/v1/probe", &batch.to_string());
+}
+
+#[test]
 fn wrong_routes_and_methods_get_the_errors_described() {
     let server = Running::start();
     let document = strict(server.get("/v1/openapi.json").1);

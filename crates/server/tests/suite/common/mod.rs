@@ -3,9 +3,11 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use heapbase_lookup::Folder;
+use heapbase_engine::{Generator, Prover, QuotientFinder};
+use heapbase_lookup::{Bounds, BuiltIn, Folder, Play, Rules};
 use heapbase_server::Server;
 use serde_json::Value;
+use tempfile::TempDir;
 use tokio::sync::oneshot;
 use ureq::Agent;
 use ureq::http::Request;
@@ -18,11 +20,39 @@ pub struct Running {
     pub address: SocketAddr,
     agent: Agent,
     _stop: oneshot::Sender<()>,
+    pub folder: Option<TempDir>,
 }
 
 impl Running {
     pub fn start() -> Self {
         Self::with(CONFORMANCE, Duration::from_secs(600))
+    }
+
+    /// Serves tables of searches and of proofs, and a table whose small positions have no move.
+    pub fn wide() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let rules = |name: &str| {
+            let file = format!("{}/../../games/{name}.game", env!("CARGO_MANIFEST_DIR"));
+            Rules::parse(name, &std::fs::read_to_string(file).unwrap()).unwrap()
+        };
+        for (game, piles) in [
+            (rules("fibonacci-nim"), "20"),
+            (rules("sides"), "14"),
+            (rules("ends"), "3 9 1 2"),
+            (rules("put-or-take"), "2"),
+            (rules("divide"), "10^18"),
+            (rules("any-set"), "3 3"),
+            (rules("wide-queen"), "5 9"),
+            (rules("wide-queen").with(&[("s", 1), ("t", 1)]).unwrap(), "5 9"),
+        ] {
+            Generator::reachable(&game, &piles.parse().unwrap()).folder(&folder).run().unwrap();
+        }
+        let built_in = |name: &str| name.parse::<BuiltIn>().unwrap();
+        assert!(Prover::new(&BuiltIn::NIM, 3).play(Play::Normal).folder(&folder).run().unwrap().is_proved());
+        QuotientFinder::new(&built_in("kayles")).folder(&folder).run().unwrap();
+        Generator::new(&built_in("subtract:25"), Bounds::new(1, 100)).folder(&folder).run().unwrap();
+        let server = Self::with(folder.path().to_str().unwrap(), Duration::from_secs(600));
+        Self { folder: Some(folder), ..server }
     }
 
     pub fn with(folder: &str, patience: Duration) -> Self {
@@ -31,7 +61,7 @@ impl Running {
         let (stop, stopped) = oneshot::channel();
         std::thread::spawn(move || server.run(folder, async { _ = stopped.await }));
         let config = Agent::config_builder().http_status_as_error(false).proxy(None).max_idle_connections(0);
-        Self { address, agent: config.build().into(), _stop: stop }
+        Self { address, agent: config.build().into(), _stop: stop, folder: None }
     }
 
     /// The status, content type and text of a reply.
