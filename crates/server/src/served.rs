@@ -138,20 +138,20 @@ impl Snapshot {
         Ok(source(Query::new(&subject.game), Some(table)))
     }
 
-    /// The name of the game that `subject` means, with all its parameters. Those that the request leaves out have the
-    /// values of the tables that are served, if those tables agree.
+    /// The name of the game that `subject` means, with all its parameters. If the request gives just some, the others have
+    /// the values of the tables that are served, if those tables agree.
     fn label<'a>(&'a self, subject: &'a Subject) -> Result<&'a str, Refusal> {
         let Subject { game, set, .. } = subject;
         let (name, given) = game.split_once(':').unwrap_or((game, ""));
+        // The folder knows which values a rule file gives its parameters.
+        if set.is_empty() && !given.contains('=') {
+            return Ok(game);
+        }
         let named = self.folder.tables().filter(|table| {
             table.info().header().game.name.eq_ignore_ascii_case(name.trim()) && !parameters(table).is_empty()
         });
         let named = Vec::from_iter(named);
-        let is_plain = || {
-            game.parse::<BuiltIn>().is_ok()
-                || self.folder.tables().any(|table| table.info().game() == game.trim())
-        };
-        if set.is_empty() && (named.is_empty() || is_plain()) {
+        if set.is_empty() && named.is_empty() {
             return Ok(game);
         }
         let mut wanted = parse_named_numbers(given).map_err(Refusal::bad_request)?;

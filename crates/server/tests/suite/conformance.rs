@@ -1,24 +1,36 @@
 //! The cases that every interface shares.
 
+use std::rc::Rc;
+use std::time::Duration;
+
 use crate::common::{CONFORMANCE, Running};
 use serde_json::{Value, json};
 
-/// Each case that names no file, with its query string and its batch of one.
-fn cases() -> Vec<(Value, String, String)> {
-    let text = std::fs::read_to_string(format!("{CONFORMANCE}/cases.json")).unwrap();
+/// Each case that names no file, with the server of its folder, its query string and its batch of one.
+fn cases() -> impl Iterator<Item = (Rc<Running>, Value, String, String)> {
+    [CONFORMANCE.to_owned(), format!("{CONFORMANCE}/wide")].into_iter().flat_map(|folder| cases_in(&folder))
+}
+
+fn cases_in(folder: &str) -> Vec<(Rc<Running>, Value, String, String)> {
+    let server = Rc::new(Running::with(folder, Duration::from_secs(600)));
+    let text = std::fs::read_to_string(format!("{folder}/cases.json")).unwrap();
     let mut cases: Vec<Value> = serde_json::from_str(&text).unwrap();
     cases.retain(|case| case.get("file").is_none());
-    assert!(cases.len() > 20);
+    assert!(cases.len() > 10);
     let asked = |case: Value| {
         let mut query = format!("piles={}", case["piles"].to_string().trim_matches(['[', ']']));
         let mut batch = json!({"positions": [case["piles"]]});
-        for field in ["game", "play", "metric"] {
+        for field in ["game", "play", "metric", "turn"] {
             if let Some(name) = case[field].as_str() {
                 query += &format!("&{field}={name}");
                 batch[field] = name.into();
             }
         }
-        (case, query, batch.to_string())
+        if let Some(state) = case.get("state") {
+            query += &format!("&state={}", state.to_string().replace(['{', '}', '"'], ""));
+            batch["state"] = state.clone();
+        }
+        (server.clone(), case, query, batch.to_string())
     };
     cases.into_iter().map(asked).collect()
 }
@@ -33,7 +45,11 @@ fn compare(case: &Value, mut reply: Value, list: &str) {
         assert!(command.is_none_or(|start| reply["generate"].as_str().unwrap().starts_with(start)), "{name}");
         return;
     }
-    let listed = reply.as_object_mut().unwrap().remove(list);
+    let [listed, winning, _] =
+        [list, "winning", "all_winning"].map(|field| reply.as_object_mut().unwrap().remove(field));
+    if list == "moves" && case.get("winning").is_some() {
+        assert_eq!(winning.as_ref(), case.get("winning"), "{name}");
+    }
     assert_eq!(reply, case["answer"], "{name}");
     if case.get(list).is_some() || case.get("moves_error").is_some() {
         assert_eq!(listed.as_ref(), case.get(list), "{name}");
@@ -42,8 +58,7 @@ fn compare(case: &Value, mut reply: Value, list: &str) {
 
 #[test]
 fn single_probes() {
-    let server = Running::start();
-    for (case, query, _) in cases() {
+    for (server, case, query, _) in cases() {
         let (status, reply) = server.get(&format!("/v1/probe?{query}"));
         assert_eq!(status == 200, case.get("error").is_none(), "{query}");
         compare(&case, reply, "moves");
@@ -52,8 +67,8 @@ fn single_probes() {
 
 #[test]
 fn lines() {
-    let server = Running::start();
-    for (mut case, query, _) in cases() {
+    // A line from a huge position is past the limits.
+    for (server, mut case, query, _) in cases().filter(|(_, case, ..)| case.get("winning").is_none()) {
         match case["moves_error"].as_str() {
             Some("rules_unknown") => case["error"] = "rules_unknown".into(),
             // A line needs no list of all the moves.
@@ -65,8 +80,7 @@ fn lines() {
 
 #[test]
 fn batches() {
-    let server = Running::start();
-    for (case, _, batch) in cases() {
+    for (server, case, _, batch) in cases() {
         let (status, reply) = server.ask("POST", "/v1/probe", &batch);
         assert_eq!(status, if case["error"] == "unknown_game" { 404 } else { 200 }, "{batch}");
         compare(&case, if status == 200 { reply["results"][0].clone() } else { reply }, "");
