@@ -14,8 +14,8 @@ export const { solves } = backend;
  * @typedef {{outcome?: Outcome, margin?: Whole, remoteness?: Whole, grundy?: Whole, lead?: Whole}} Value
  * @typedef {{piles: Whole[], state?: Record<string, Whole>, turn?: Side}} Position
  * @typedef {{piles: string, state?: string, turn?: string}} TypedPosition
- * @typedef {Value & {words: string, take: Whole, to: Whole[], in_place?: Whole[], state?: Record<string, Whole>,
- *   turn?: Side, score?: Whole}} Move a move has no outcome if its value is not known
+ * @typedef {Value & {words: string, take: Whole, add?: Whole, to: Whole[], in_place?: Whole[],
+ *   state?: Record<string, Whole>, turn?: Side, score?: Whole}} Move a move has no outcome if its value is not known
  * @typedef {Position & Value & {game: string, play: string, metric: string, moves?: Move[], all_moves: boolean,
  *   period?: {start: number, length: number}, table?: string, method?: string, class?: string}} Answer
  * @typedef {{game?: string, game_id?: string, rules?: string, set?: string, play?: string, metric?: string}} Query
@@ -119,11 +119,22 @@ export async function catalogue(signal) {
   const { games, tables } = await ask("games", {}, signal);
   // A table keeps its id only where its game is asked for by id.
   const idOf = (/** @type {Table} */ table) => games.find(({ game_id }) => game_id === table.game_id)?.game_id;
-  return { games, tables: tables.map((table) => ({ ...table, game_id: idOf(table) })) };
+  return { games: games.map(titled), tables: tables.map((table) => ({ ...table, game_id: idOf(table) })) };
 }
 
 /** @type {(query: Query, signal: AbortSignal, sign?: HTMLElement) => Promise<About>} */
-export const about = (query, signal, sign) => ask("about", subjectOf(query), signal, sign);
+export const about = (query, signal, sign) => ask("about", subjectOf(query), signal, sign).then(titled);
+
+/**
+ * A user's game is titled after its file: "Wide-queen:s=1,t=2" becomes "Wide queen (s = 1, t = 2)".
+ * @param {About} about
+ */
+function titled(about) {
+  if (about.built_in) return about;
+  const [, name, parameters, mark] = about.title.match(/^([^:]*):?(\S*)(.*)$/s) ?? [];
+  const words = name.replaceAll("-", " ").replace(/\bnim\b/, "Nim");
+  return { ...about, title: words + (parameters && ` (${parameters.replaceAll("=", " = ").replaceAll(",", ", ")})`) + mark };
+}
 
 /** @type {(query: Query, position: TypedPosition, signal: AbortSignal) => Promise<Answer>} */
 export const answer = (query, position, signal) => ask("position", { ...subjectOf(query), ...position }, signal);

@@ -14,6 +14,7 @@
  * @property {Move} move
  * @property {Whole[]} after what is left of each pile, and then any new piles
  * @property {Span} [span]
+ * @property {boolean} [isMirrored] whether `after` has the heaps of `move.to` in other places
  */
 
 /**
@@ -75,6 +76,23 @@ export function choicesOf(look, piles, moves) {
     }
   }
   return [...distinct.values()];
+}
+
+/**
+ * The same merges the other way round. A back end lists just one of the two, since both leave the same position.
+ * @param {Whole[]} heaps
+ * @param {Choice[]} choices
+ * @returns {Choice[]}
+ */
+export function mirroredMerges(heaps, choices) {
+  return choices.flatMap(({ move, after }) => {
+    const changed = [...after.keys()].filter((heap) => after[heap] !== heaps[heap]);
+    const [a, b] = changed;
+    // Equal heaps each have their own moves already.
+    if (changed.length !== 2 || b >= heaps.length || heaps[a] === heaps[b] || !heaps[a] || !heaps[b]) return [];
+    const merges = Math.min(Number(after[a]), Number(after[b])) === 0 && Number(move.take) === 0;
+    return merges ? [{ move, after: after.with(a, after[b]).with(b, after[a]), isMirrored: true }] : [];
+  });
 }
 
 /**

@@ -8,6 +8,16 @@ import { make, reveal } from "./dom.js";
 
 /** The text is read once typing has paused for this long. */
 const PAUSE_MS = 300;
+/** A message may quote any text of a link. */
+const MOST_PARTS = 99;
+
+/**
+ * A message, with each part that stands between backticks set as code.
+ * @param {string} message
+ */
+function withCode(message) {
+  return message.split(/`([^`]+)`/, MOST_PARTS).map((part, at) => (at % 2 === 1 ? make("code", {}, part) : part));
+}
 
 export class Editor {
   #area = make("textarea", { spellcheck: false, autocapitalize: "none", ariaLabel: "Rules", rows: 1 });
@@ -113,13 +123,16 @@ export class Editor {
   }
 
   /** @param {Reading} reading */
-  #show({ rules }) {
+  #show({ rules, conventions }) {
     this.#area.ariaInvalid = "false";
     this.#mistake.replaceChildren();
     const items = rules.map(({ line, rule, words, names }) => {
-      const ranges = names.map(({ range }) => make("span", { className: "range" }, range));
-      return make("li", {}, make("code", {}, `${line}: ${rule}`), make("span", {}, words), ...ranges);
+      const ranges = names.map(({ name, range }) => make("span", { className: "range" }, ...withCode(`${name}: ${range}.`)));
+      return make("li", {}, make("code", {}, `${line}: ${rule}`), make("span", {}, ...withCode(words)), ...ranges);
     });
+    const notes = conventions.map((note) => make("p", {}, ...withCode(note)));
+    const details = make("details", { className: "primer" }, make("summary", {}, "Conventions"), ...notes);
+    if (notes.length > 0) items.push(make("li", {}, details));
     const heading = make("h3", { className: "caption" }, "How the rules were read");
     this.#reading.replaceChildren(...(items.length > 0 ? [heading, make("ol", { tabIndex: 0 }, ...items)] : []));
   }
@@ -129,12 +142,13 @@ export class Editor {
     this.#area.ariaInvalid = "true";
     this.#reading.replaceChildren();
     const lines = this.text.split("\n");
-    if (line < 1 || line > lines.length) return this.#mistake.replaceChildren(make("p", {}, reason));
+    if (line < 1 || line > lines.length) return this.#mistake.replaceChildren(make("p", {}, ...withCode(reason)));
     const letters = [...lines[line - 1]];
     const at = Math.max(0, Math.min(column, letters.length) - 1);
     const marked = [letters.slice(0, at).join(""), make("mark", {}, letters[at] ?? " "), letters.slice(at + 1).join("")];
-    const [before, after] = [lines.slice(0, line - 1), lines.slice(line)].map((lines) => lines.map((text) => `${text}\n`).join(""));
-    this.#mirror.replaceChildren(make("div", {}, before), make("div", { className: "wrong" }, ...marked), make("div", {}, after));
+    const block = (/** @type {string[]} */ texts) => make("div", {}, texts.map((text) => `${text}\n`).join(""));
+    const wrong = make("div", { className: "wrong" }, ...marked);
+    this.#mirror.replaceChildren(block(lines.slice(0, line - 1)), wrong, block(lines.slice(line)));
     const offers = corrections.map((correction) => {
       const onclick = () => {
         this.#area.value = lines.with(line - 1, correction).join("\n");
@@ -143,6 +157,7 @@ export class Editor {
       };
       return make("button", { type: "button", onclick }, "Write ", make("code", {}, correction));
     });
-    this.#mistake.replaceChildren(make("p", {}, make("strong", {}, `Line ${line}, column ${column}: `), reason), ...offers);
+    const place = make("strong", {}, `Line ${line}, column ${column}: `);
+    this.#mistake.replaceChildren(make("p", {}, place, ...withCode(reason)), ...offers);
   }
 }

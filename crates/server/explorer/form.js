@@ -32,8 +32,8 @@ class NamedFields {
   }
 
   set text(text) {
-    const typed = new Map(text?.split(",").map((pair) => /** @type {[string, string]} */ (pair.split("=").map((word) => word.trim()))));
-    for (const [name, input] of this.#inputs) input.value = typed.get(name) ?? "";
+    const pairs = text?.split(",").map((pair) => pair.split("=").map((word) => word.trim())) ?? [];
+    for (const [name, input] of this.#inputs) input.value = pairs.find(([given]) => given === name)?.[1] ?? "";
   }
 
   /**
@@ -47,7 +47,8 @@ class NamedFields {
       return [name, Object.assign(input, { placeholder: String(value) })];
     }));
     if (isSame) return;
-    this.#container.replaceChildren(...[...this.#inputs].map(([name, input]) => make("label", {}, `${this.#kind} ${name}`, input)));
+    const labels = [...this.#inputs].map(([name, input]) => make("label", {}, `${this.#kind} ${name}`, input));
+    this.#container.replaceChildren(...labels);
   }
 }
 
@@ -105,10 +106,9 @@ export class SetupForm {
     const side = this.#side.value === "right" ? "right" : undefined;
     const terms = { piles: this.#position.value.trim(), state: this.#state.text, side, turn, stubborn, values, moves: [] };
     if (!api.solves) return { ...this.#query, ...terms };
-    const { game, rules, metric } = this.#query;
-    // The solver chooses a metric to suit each position, but never the margin.
-    const kept = { game, rules, metric: metric === "margin" ? metric : undefined };
-    const stated = this.#editor.isEdited ? { rules: this.#editor.text } : kept;
+    // The metric is left out, so that the solver chooses one to suit the position.
+    const { game, rules } = this.#query;
+    const stated = this.#editor.isEdited ? { rules: this.#editor.text } : { game, rules };
     return { ...stated, set: this.#parameters.text, play: this.#play.value || undefined, ...terms };
   }
 

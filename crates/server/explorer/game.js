@@ -1,7 +1,7 @@
 // One game against the back end: whose turn it is, what was played, and the opponent's replies.
 
 import * as api from "./api.js";
-import { choicesOf, keyOf, pilesOfKey } from "./choices.js";
+import { choicesOf, keyOf, mirroredMerges, pilesOfKey } from "./choices.js";
 import { lanesAfter, lanesOf } from "./lanes.js";
 
 /**
@@ -90,7 +90,10 @@ export class Game {
   constructor(setup, about, answer) {
     this.#setup = setup;
     this.stubborn = setup.stubborn;
-    this.about = about;
+    // Pins never stand up again, so they cannot show a heap that grows.
+    const grows = answer.moves?.some(({ add }) => add !== undefined);
+    /** @type {About} */
+    this.about = about.look === "pins" && grows ? { ...about, look: "matches" } : about;
     // Left open, the metric could change in mid-game, once a smaller table holds the position. So could
     // the rules, if a rule file were edited and its table made again.
     const served = api.solves ? {} : { game: about.game, game_id: setup.game_id ?? about.game_id, set: undefined };
@@ -276,7 +279,7 @@ export class Game {
    */
   async #make(choice, signal) {
     const { move } = choice;
-    const answer = await api.answer(this.query, api.typed({ ...move, piles: move.to }), signal);
+    const answer = await api.answer(this.query, api.typed({ ...move, piles: choice.isMirrored ? choice.after : move.to }), signal);
     const [from, by] = [this.now, this.turn];
     const step = { by, from, choice, token: from.all_moves ? String(this.choices.indexOf(choice)) : keyOf(move) };
     this.steps.push(step);
@@ -287,7 +290,9 @@ export class Game {
   /** @param {Stage} stage */
   #arrive(stage) {
     this.now = stage;
-    this.choices = choicesOf(this.about.look, stage.piles, stage.moves ?? []);
+    const choices = choicesOf(this.about.look, stage.piles, stage.moves ?? []);
+    const hasMirrors = stage.all_moves && this.about.look === "matches";
+    this.choices = hasMirrors ? choices.concat(mirroredMerges(stage.piles, choices)) : choices;
     this.#intended = undefined;
   }
 }

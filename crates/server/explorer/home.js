@@ -35,12 +35,10 @@ export class HomePage {
       part(`${look}-picture`).replaceChildren(drawPiles(look, bareSlots(piles), () => false).element);
     }
     for (const puzzle of part("home").querySelectorAll("article")) {
-      const { game, piles, metric } = puzzle.dataset;
-      // A server answers from the best table that it has.
-      const setup = { game, piles, metric: api.solves ? metric : undefined };
+      const { game, piles } = puzzle.dataset;
       const [first, second] = puzzle.querySelectorAll("a");
-      first.href = addressOf(setup);
-      second.href = addressOf({ ...setup, turn: "table", stubborn: true });
+      first.href = addressOf({ game, piles });
+      second.href = addressOf({ game, piles, turn: "table", stubborn: true });
     }
     part("own").onsubmit = (event) => {
       event.preventDefault();
@@ -94,8 +92,11 @@ function listTables(catalogue) {
 /** @param {Catalogue} catalogue */
 function listGames({ games }) {
   const cardOf = (/** @type {About} */ { game, title, words, built_in, rules = "", opening }) => {
-    const href = addressOf({ game, piles: openingAt(opening).piles });
-    return card(href, title, [words], built_in ? "" : rules.replace(/[ \t]*#.*/g, "").replace(/ {2,}/g, " ").trim());
+    const { piles } = openingAt(opening);
+    if (built_in) return card(addressOf({ game, piles }), title, [words]);
+    // The rules show the parameters, so neither the name nor the title needs them.
+    const bare = rules.replace(/#.*/g, "").replace(/ {2,}/g, " ").trim();
+    return card(addressOf({ game: game.split(":")[0], piles }), title.split(" (")[0], [words], bare);
   };
   part("classics").replaceChildren(...games.filter(({ built_in }) => built_in).map(cardOf));
   part("gallery").replaceChildren(...games.filter(({ built_in }) => !built_in).map(cardOf));

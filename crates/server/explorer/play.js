@@ -14,7 +14,7 @@ import { showMoves } from "./panels/moves.js";
 import { showPlayers, showVerdict } from "./panels/status.js";
 import { TheoremPanel } from "./panels/theorem.js";
 import { TablePicker } from "./picker.js";
-import { describeExtent, describeKind, holds, isOf, queryOf } from "./tables.js";
+import { describeExtent, describeKind, holds, isOf, queryOf, servedPlay } from "./tables.js";
 import { describeGoal } from "./words.js";
 
 /**
@@ -31,7 +31,7 @@ import { describeGoal } from "./words.js";
 export class PlayPage {
   #form = new SetupForm();
   #picker = new TablePicker((table) => this.#change(table));
-  #map = new MapPanel((position) => this.#open([{ setup: { ...this.#form.setup, ...position } }]));
+  #map = new MapPanel((setup) => this.#open([{ setup: { ...setup, values: this.#form.values } }]));
   #theorem = new TheoremPanel();
   #opening = new api.Errand();
   /** @type {Catalogue} */
@@ -133,7 +133,8 @@ export class PlayPage {
     const notice = (/** @type {string} */ from) => `${why}, so this is a new game, from ${from}.${goal}`;
     const { turn, moves } = game.setup;
     const whole = { setup: { ...typed.setup, turn, moves }, table };
-    const rest = { setup: { ...typed.setup, ...openingAt(game.now), turn: game.turn }, table, notice: notice("the same position") };
+    const here = { ...typed.setup, ...openingAt(game.now), turn: game.turn };
+    const rest = { setup: here, table, notice: notice("the same position") };
     const again = { ...typed, notice: notice("the same opening") };
     this.#open([...(hasSameRules ? [whole] : []), ...(game.over ? [] : [rest]), again, sample]);
   }
@@ -147,7 +148,7 @@ export class PlayPage {
       if (!api.solves) this.#picker.list((this.#catalogue = await api.catalogue(signal)));
       for (const candidate of candidates) {
         try {
-          return this.#adopt(await open(candidate, signal), candidate);
+          return this.#adopt(await open(candidate, this.#catalogue, signal), candidate);
         } catch (error) {
           if (!(error instanceof api.Failure) || error.isPassing || candidate === candidates.at(-1)) throw error;
         }
@@ -219,10 +220,10 @@ export class PlayPage {
     const { games, tables } = this.#catalogue;
     const namesakes = tables.filter(({ game }) => game.toLowerCase() === setup.game?.toLowerCase());
     if (namesakes.length === 0) {
-      const isPlayable = (/** @type {api.About} */ about) => api.solves || tables.some((table) => api.listed(this.#catalogue, table) === about);
-      const offers = games.filter(isPlayable).map(({ game, game_id, title }) => {
-        const { turn, stubborn, values } = setup;
-        return { words: title, open: () => this.#open([{ setup: { game, game_id, ...openingAt(), turn, stubborn, values, moves: [] } }]) };
+      const served = new Set(tables.map((table) => api.listed(this.#catalogue, table)));
+      const terms = { ...openingAt(), turn: setup.turn, stubborn: setup.stubborn, values: setup.values, moves: [] };
+      const offers = games.filter((about) => api.solves || served.has(about)).map(({ game, game_id, title }) => {
+        return { words: title, open: () => this.#open([{ setup: { game, game_id, ...terms } }]) };
       });
       return { offers, invitation: "Choose one of the games that are here:" };
     }
@@ -263,11 +264,13 @@ export class PlayPage {
 
 /**
  * @param {Candidate} candidate
+ * @param {Catalogue} catalogue
  * @param {AbortSignal} signal
  */
-async function open({ setup, table, seed }, signal) {
+async function open({ setup, table, seed }, catalogue, signal) {
   checkSetup(setup);
   if (setup.piles.trim() === "") {
+    setup = { ...setup, play: setup.play ?? servedPlay(catalogue, setup) };
     const chosen = openingAt(await api.opening(setup, { table: table?.file, seed }, signal));
     // The solver's opening has the state that the rules give it. A table may hold no other state than its own.
     setup = api.solves ? { ...setup, piles: chosen.piles } : { ...setup, ...chosen };

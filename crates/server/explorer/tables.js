@@ -1,9 +1,9 @@
 // The tables served: what each holds, and that in words.
 
-import { hasPlaces } from "./api.js";
+import { hasPlaces, listed } from "./api.js";
 import { NOUNS, counted, grouped, grundyTerm } from "./words.js";
 
-/** @import {Answer, Look, Query, Table} from "./api.js" */
+/** @import {Answer, Catalogue, Look, Query, Table} from "./api.js" */
 
 /** @type {Record<string, string | undefined>} */
 const METRICS = { margin: "margins", outcome: "win or loss", grundy: "Grundy values", lead: "leads" };
@@ -43,6 +43,17 @@ export function holds(table, answer) {
   const count = table.piles ?? sizes.length;
   const total = sizes.reduce((sum, size) => sum + size, 0);
   return (placed ? sizes.length === count : sizes.length <= count) && total <= (table.total ?? total);
+}
+
+/**
+ * A game's usual play, unless the game is served in another play alone.
+ * @param {Catalogue} catalogue
+ * @param {Query} query
+ */
+export function servedPlay(catalogue, query) {
+  const about = listed(catalogue, query);
+  const plays = catalogue.tables.filter((table) => about && listed(catalogue, table) === about).map(({ play }) => play);
+  return plays.find((play) => play === about?.play) ?? plays.at(0);
 }
 
 /** @param {Table} table */

@@ -92,7 +92,8 @@ export function amount(count, look) {
 export function describeCuts(cuts, look) {
   const [first, last] = [cuts[0], cuts[cuts.length - 1]];
   const even = cuts.every(({ pile, amount }, i) => amount === first.amount && pile === first.pile + i);
-  if (even && first !== last) return `${grouped(first.amount)} each from ${NOUNS[look].pile}s ${first.pile + 1}–${last.pile + 1}`;
+  const run = `${NOUNS[look].pile}s ${first.pile + 1}–${last.pile + 1}`;
+  if (even && first !== last) return `${grouped(first.amount)} each from ${run}`;
   return cuts.map(({ pile, amount }) => `${grouped(amount)} from ${pileName(pile, look)}`).join(", ");
 }
 

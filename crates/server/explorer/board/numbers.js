@@ -81,7 +81,9 @@ export class NumberBoard {
     const { game } = this.#view;
     const { piles, all_moves } = game.now;
     if (!game.awaitsYou || (!all_moves && pile >= 0)) return [];
-    const own = game.choices.filter(({ after }) => piles.findIndex((size, at) => size !== (after[at] ?? 0)) === pile);
+    const own = game.choices.filter(({ after, isMirrored }) => {
+      return !isMirrored && piles.findIndex((size, at) => size !== (after[at] ?? 0)) === pile;
+    });
     if (own.length > MOST_BUTTONS) return [];
     const changes = own.map(({ after }) => (pile < 0 ? "" : signed(BigInt(after[pile] ?? 0) - BigInt(piles[pile]))));
     const isTelling = pile >= 0 && new Set(changes).size === own.length;
@@ -137,7 +139,9 @@ export class NumberBoard {
       if (!this.#element.isConnected) return;
       if (choices.length === 1) return game.play(choices[0]);
       this.#ways = choices;
-      this.#complaint = certain ? "No move leaves those piles." : "The moves are too many to try, and none of those tried leaves those piles.";
+      this.#complaint = certain
+        ? "No move leaves those piles."
+        : "The moves are too many to try, and none of those tried leaves those piles.";
     };
     this.#errand.run(work, (failure) => {
       if (failure) this.#complaint = failure.message;

@@ -35,8 +35,8 @@ export function showAbout({ game, rules, play, metric }, about, hasForfeit) {
   part("rule-file").hidden = !file;
 
   // The front page's puzzles say which game they are of.
-  const puzzles = [...part("home").querySelectorAll("article")];
-  const puzzle = puzzles.find(({ dataset }) => about?.built_in && dataset.game === about.game && dataset.play === (play ?? dataset.play));
+  const puzzles = about?.built_in ? [...part("home").querySelectorAll("article")] : [];
+  const puzzle = puzzles.find(({ dataset }) => dataset.game === about?.game && dataset.play === (play ?? dataset.play));
   const story = puzzle?.querySelector(".story")?.cloneNode(true);
   part("puzzle").replaceChildren(story ?? "");
   part("puzzle").hidden = !story;

@@ -66,12 +66,15 @@ function lesson({ game, look }, again) {
   const slip = steps.findIndex(({ by, from }, at) => by === "you" && prospect(steps[at + 1]?.from ?? game.now) < prospect(from));
   if (slip >= 0 && game.winner !== "you") {
     const { from, choice } = steps[slip];
-    const words = `You could have ${prospect(from) > 0 ? "won" : "drawn"} until move ${slip + 1}: ${describeMove(from, choice, look)}.`;
+    const missed = prospect(from) > 0 ? "won" : "drawn";
+    const words = `You could have ${missed} until move ${slip + 1}: ${describeMove(from, choice, look)}.`;
     return { words, offer: "Try that move again", accept: () => game.rewind(slip) };
   }
   if (game.winner === undefined) return swap("With best play, this opening is a draw.");
   if (game.winner === "table") {
-    return swap(`No play could have saved you: from this opening, whoever goes ${opening.mover === "you" ? "first" : "second"} loses.`);
+    const turn = opening.mover === "you" ? "first" : "second";
+    // With sides, who loses depends on the side too.
+    return swap(`No play could have saved you${opening.turn ? "" : `: from this opening, whoever goes ${turn} loses`}.`);
   }
   if (stubborn || !game.hasForfeit) return swap(game.youHaveMoved ? "You never let go." : `${NAMES.table} had no better.`);
   const how = game.youHaveMoved ? "" : ` Taking ${amount(game.now.scores.table, look)} at once left you nothing to pick up.`;

@@ -5,7 +5,8 @@ import { byId, make, part } from "../dom.js";
 import { capitalised, counted, grouped, pileName } from "../words.js";
 
 /**
- * @import {LossMap, Whole} from "../api.js"
+ * @import {Setup} from "../address.js"
+ * @import {Look, LossMap} from "../api.js"
  * @import {Game} from "../game.js"
  */
 
@@ -18,6 +19,14 @@ const SIZES = { plane: [16, 32, 64], line: [50, 100, 300] };
 /** The most piles that are offered as axes, and the most losses that are also written out. */
 const MOST_AXES = 30;
 const MOST_WRITTEN = 16;
+
+/**
+ * Every metric gives outcomes, so a map leaves the metric open.
+ * @param {Game} game
+ */
+function anyMetric({ query }) {
+  return { ...query, metric: undefined };
+}
 
 export class MapPanel {
   #errand = new api.Errand();
@@ -32,7 +41,7 @@ export class MapPanel {
   #wantedFor = "";
   #chosen;
 
-  /** @param {(position: {piles: string}) => void} chosen is given the position of a cell that is pointed at */
+  /** @param {(setup: Omit<Setup, "values">) => void} chosen is given the game of a cell that is pointed at */
   constructor(chosen) {
     this.#chosen = chosen;
     part("draw-map").onclick = part("map-terms").onchange = () => this.#draw();
@@ -49,7 +58,7 @@ export class MapPanel {
     part("draw-map").hidden = false;
     part("map-terms").hidden = true;
     if (!game || part("map-panel").hidden) return;
-    const isWanted = this.#wantedFor === JSON.stringify(game.query);
+    const isWanted = this.#wantedFor === JSON.stringify(anyMetric(game));
     if (!isWanted || before !== game.opening.piles.length) this.#offerTerms(game);
     if (isWanted) this.#draw();
   }
@@ -78,16 +87,14 @@ export class MapPanel {
   #draw() {
     const game = this.#game;
     if (!game) return;
-    this.#wantedFor = JSON.stringify(game.query);
+    this.#wantedFor = JSON.stringify(anyMetric(game));
     part("map-terms").hidden = false;
     part("draw-map").hidden = true;
     if (this.#down.value === this.#across.value) this.#down.selectedIndex = this.#across.selectedIndex === 0 ? 1 : 0;
     const { piles, state, side } = game.setup;
     const plane = { piles, state, turn: side, x: this.#across.value, y: this.#down.value || undefined, size: this.#size.value };
     const work = async (/** @type {AbortSignal} */ signal) => {
-      // Outcomes are the cheapest values to find, and a server has more tables that give them.
-      const query = { ...game.query, metric: undefined };
-      this.#show(game, await api.lossMap(query, plane, signal, part("map-progress")));
+      this.#show(game, await api.lossMap(anyMetric(game), plane, signal, part("map-progress")));
     };
     this.#errand.run(work, (failure) => {
       if (!failure) return;
@@ -104,29 +111,51 @@ export class MapPanel {
   #show(game, { x, y, rows }) {
     const { look } = game.about;
     this.#cells.clear();
-    /** @type {Whole[][]} */
+    /** @type {number[][]} */
     const losses = [];
     const cells = rows.flatMap((row, down) => [...row].map((letter, across) => {
       const piles = game.opening.piles.map((size, pile) => (pile === x ? across : pile === y ? down : size));
       const cell = make("span", { className: KINDS[letter] }, y === undefined ? String(across) : "");
-      if (letter !== " ") Object.assign(cell, { title: piles.slice(0, MOST_AXES).join(" "), onclick: () => this.#chosen({ piles: api.spelled(piles) }) });
+      const onclick = () => this.#chosen({ ...game.setup, metric: undefined, piles: api.spelled(piles), moves: [] });
+      if (letter !== " ") Object.assign(cell, { title: piles.slice(0, MOST_AXES).join(" "), onclick });
       if (letter === "L") losses.push(y === undefined ? [across] : [across, down]);
       this.#cells.set(piles.join(), cell);
       return cell;
     }));
-    const grid = make("div", { className: y === undefined ? "cells strip" : "cells plane", role: "img", ariaLabel: "The map of the losses" }, ...cells);
+    const className = y === undefined ? "cells strip" : "cells plane";
+    const grid = make("div", { className, role: "img", ariaLabel: "The map of the losses" }, ...cells);
     grid.style.setProperty("--across", String(rows[0].length));
-    const axis = (/** @type {string} */ className, /** @type {number} */ pile, /** @type {number} */ size) => {
-      const marks = ["0", capitalised(pileName(pile, look)), grouped(size - 1)];
-      return make("div", { className: `axis ${className}` }, ...marks.map((mark) => make("span", {}, mark)));
-    };
-    const picture = y === undefined ? grid : make("div", { className: "plot" }, axis("across", x, rows[0].length), axis("down", y, rows.length), grid);
-    const shown = Object.keys(MEANINGS).filter((kind) => kind === "lost" || cells.some(({ className }) => className === kind));
-    const legend = shown.map((kind) => make("span", {}, make("span", { className: kind }), MEANINGS[kind]));
-    const written = losses.slice(0, MOST_WRITTEN).map((piles) => piles.join(" ")).join(", ");
-    const list = `${counted(losses.length, "loss", "losses")}${written && `: ${written}`}${losses.length > MOST_WRITTEN ? ", …" : "."}`;
-    const others = game.opening.piles.length > 2 ? " The other piles are as in the opening." : "";
-    part("map").replaceChildren(picture, make("p", { className: "legend" }, ...legend), make("p", { className: "losses" }, list + others));
+    const axes = y === undefined ? [] : [axis("across", x, rows[0].length, look), axis("down", y, rows.length, look)];
+    const picture = axes.length > 0 ? make("div", { className: "plot" }, ...axes, grid) : grid;
+    part("map").replaceChildren(picture, legend(cells), writtenOut(losses, game.opening.piles.length > 2));
     this.mark();
   }
+}
+
+/**
+ * @param {"across" | "down"} direction
+ * @param {number} pile
+ * @param {number} size
+ * @param {Look} look
+ */
+function axis(direction, pile, size, look) {
+  const marks = ["0", capitalised(pileName(pile, look)), grouped(size - 1)];
+  return make("div", { className: `axis ${direction}` }, ...marks.map((mark) => make("span", {}, mark)));
+}
+
+/** @param {HTMLElement[]} cells */
+function legend(cells) {
+  const kinds = Object.keys(MEANINGS).filter((kind) => kind === "lost" || cells.some(({ className }) => className === kind));
+  const keys = kinds.map((kind) => make("span", {}, make("span", { className: kind }), MEANINGS[kind]));
+  return make("p", { className: "legend" }, ...keys);
+}
+
+/**
+ * @param {number[][]} losses
+ * @param {boolean} hasOtherPiles
+ */
+function writtenOut(losses, hasOtherPiles) {
+  const first = losses.slice(0, MOST_WRITTEN).map((piles) => piles.join(" ")).join(", ");
+  const list = `${counted(losses.length, "loss", "losses")}${first && `: ${first}`}${losses.length > MOST_WRITTEN ? ", …" : "."}`;
+  return make("p", { className: "losses" }, list, hasOtherPiles ? " The other piles are as in the opening." : "");
 }

@@ -28,7 +28,8 @@ export function showMoves(view, board) {
   }
   // Such a list is made of the winning moves, and so would give the values away.
   if (!all_moves && !values) {
-    return refill(part("moves"), aside("The moves are too many to list. Type yours, or tick “Show values” for those that win."));
+    const advice = "Type yours, or tick “Show values” for those that win.";
+    return refill(part("moves"), aside(`The moves are too many to list. ${advice}`));
   }
   const byMove = new Map(game.choices.toReversed().map((choice) => [choice.move, choice]));
   // The back end lists the best first, which would give the values away too.

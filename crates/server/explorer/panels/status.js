@@ -37,10 +37,12 @@ export function showPlayers({ game, look, values }) {
   });
   part("purses").replaceChildren(...purses);
 
-  const facts = Object.entries(now.state ?? {}).map(([name, number]) => make("span", {}, `${name} `, make("strong", {}, grouped(number))));
+  const fact = (/** @type {string} */ name, /** @type {string} */ value, className = "") =>
+    make("span", { className }, `${name} `, make("strong", {}, value));
+  const facts = Object.entries(now.state ?? {}).map(([name, number]) => fact(name, grouped(number)));
   if (game.occurrences > 1 && !game.over) facts.push(make("span", {}, "This position has come up before"));
   // On a narrow screen the verdict is far below the board.
-  if (values && !game.over) facts.push(make("span", { className: "narrow" }, "With best play: ", make("strong", {}, headline(game.winner))));
+  if (values && !game.over) facts.push(fact("With best play:", headline(game.winner), "narrow"));
   part("facts").replaceChildren(...facts);
 
   const told = game.steps.slice(-2).map(({ by, from, choice }) => {

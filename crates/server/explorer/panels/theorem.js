@@ -34,10 +34,11 @@ export class TheoremPanel {
     if (!game) return;
     const { pile } = NOUNS[game.about.look];
     const isQuotient = api.solves ? game.about.theorem === "quotient" : table?.storage === "quotient";
-    const count = isQuotient ? `any number of ${pile}s` : counted(table?.piles ?? game.opening.piles.length, pile);
+    const [any, count] = [`any number of ${pile}s`, `${counted(table?.piles ?? game.opening.piles.length, pile)} of any size`];
+    const aims = isQuotient ? `${any}, or else with ${count}` : count;
     part("theorem-aim").textContent = api.solves
-      ? `The solver guesses a rule that tells who wins with ${count}, and shows the rule only if it can prove it.`
-      : `This table is a proved rule, which tells who wins with ${count}.`;
+      ? `The solver looks for a rule that tells who wins with ${aims}. It shows only what it can prove.`
+      : `This table is a proved rule, which tells who wins with ${isQuotient ? any : count}.`;
     part("prove").textContent = api.solves ? "Look for a theorem" : "Show the theorem";
     const scope = api.solves ? { piles: api.spelled(game.opening.piles) } : { table: table?.file };
     part("prove").onclick = () => this.#look(query, scope);
@@ -53,7 +54,8 @@ export class TheoremPanel {
     const work = async (/** @type {AbortSignal} */ signal) => {
       const { found, summary, text = "" } = await api.theorem(query, scope, signal, part("theorem-progress"));
       const shown = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}\n… The command prints the rest.` : text;
-      part("theorem").replaceChildren(make("p", { className: found ? "proved" : "" }, summary), shown && make("pre", { tabIndex: 0 }, shown));
+      const claim = make("p", { className: found ? "proved" : "" }, summary);
+      part("theorem").replaceChildren(claim, shown && make("pre", { tabIndex: 0 }, shown));
     };
     this.#errand.run(work, (failure) => {
       if (failure) part("theorem").replaceChildren(make("p", {}, failure.message));

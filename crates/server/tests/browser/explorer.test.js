@@ -63,7 +63,6 @@ test("pointing at a bill lights up the whole move", async (t) => {
   await page.goto(`${url}?game=waldo&piles=10,10,10,9,9,8,8,8,7,7&values=shown`);
   await page.locator("#moves button").first().hover();
   assert.match(await text(page, "#hint"), /wins, margin/);
-  await picture(page, "explorer", false);
 });
 
 test("a whole game needs only the keyboard", async (t) => {

@@ -20,6 +20,7 @@ const url = await serveTables(
     "grundy --total 12",
     "kayles --total 21",
     "moore:2 --piles 3 --height 5",
+    "wythoff --piles 2 --height 5 --play misere",
     "steps.game --piles 4 --total 7",
   ],
   examples("steps"),
@@ -181,7 +182,7 @@ test("an unknown game offers those that are served", async (t) => {
 
 test("a game's name alone opens a game", async (t) => {
   const page = await open(t, url);
-  for (const game of ["nim", "NIM&piles=", "subtract:25", "steps"]) {
+  for (const game of ["nim", "NIM&piles=", "subtract:25", "steps", "wythoff"]) {
     await visit(page, `${url}?game=${game}`);
     await page.locator("#moves button:enabled").first().waitFor();
   }
