@@ -4,10 +4,41 @@
 const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 /// The first three bases are enough below this number.
 const THREE_BASES_BELOW: u64 = 25_326_001;
-/// Factors below this are found by trial.
-const TRIED_FACTORS: u64 = 256;
+/// The first odd primes, which reach past 2^10, are tried as factors.
+static SMALL_PRIMES: [SmallPrime; 172] = small_primes();
 /// Pollard's method multiplies this many differences before it takes a greatest common divisor.
 const BATCH: u64 = 64;
+
+/// An odd prime, with what tests for that factor by one multiplication: a multiple of the prime, times the inverse,
+/// is the quotient, and any other number gives more than the greatest quotient.
+#[derive(Clone, Copy)]
+struct SmallPrime {
+    prime: u64,
+    /// Modulo 2^64.
+    inverse: u64,
+    greatest_quotient: u64,
+}
+
+const fn small_primes<const COUNT: usize>() -> [SmallPrime; COUNT] {
+    let mut primes = [SmallPrime { prime: 0, inverse: 0, greatest_quotient: 0 }; COUNT];
+    let (mut found, mut candidate, mut tried) = (0, 3u64, 0);
+    while found < COUNT {
+        if tried == found {
+            // The odd numbers modulo 2^64 are a group in which every order divides 2^62.
+            let (mut inverse, mut bits) = (1u64, 0);
+            while bits < 62 {
+                (inverse, bits) = (inverse.wrapping_mul(inverse).wrapping_mul(candidate), bits + 1);
+            }
+            primes[found] = SmallPrime { prime: candidate, inverse, greatest_quotient: u64::MAX / candidate };
+            (found, candidate, tried) = (found + 1, candidate + 2, 0);
+        } else if candidate.is_multiple_of(primes[tried].prime) {
+            (candidate, tried) = (candidate + 2, 0);
+        } else {
+            tried += 1;
+        }
+    }
+    primes
+}
 
 pub fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
@@ -47,32 +78,32 @@ pub fn is_prime(number: u64) -> bool {
     BASES[..if number < THREE_BASES_BELOW { 3 } else { BASES.len() }].iter().all(passes)
 }
 
-/// Adds the divisors of `number` to `list`, ascending. 0 has none. Gives the multiplications that this took, roughly.
+/// Adds the divisors of `number` to `list`, in no order. 0 has none. Gives the multiplications that this took, roughly.
 pub fn add_divisors(number: u64, list: &mut Vec<u64>) -> u64 {
     if number == 0 {
         return 0;
     }
-    let (start, mut rest, mut work, mut trial) = (list.len(), number, 0, 2);
-    list.push(1);
+    let (start, twos) = (list.len(), number.trailing_zeros());
+    list.extend((0..=twos).map(|exponent| 1 << exponent));
+    let (mut rest, mut work, mut untried) = (number >> twos, 0, SMALL_PRIMES.iter());
     while rest > 1 {
-        while trial < TRIED_FACTORS && trial * trial <= rest && rest % trial != 0 {
-            (trial, work) = (trial + 1 + trial % 2, work + 1);
-        }
-        let prime = match trial {
-            _ if trial * trial > rest => rest,
-            ..TRIED_FACTORS => trial,
-            _ => prime_factor(rest, &mut work),
+        let ends_trials = |it: &&SmallPrime| {
+            it.prime * it.prime > rest || rest.wrapping_mul(it.inverse) <= it.greatest_quotient
+        };
+        let prime = match untried.find(ends_trials) {
+            Some(small) if small.prime * small.prime > rest => rest,
+            Some(small) => small.prime,
+            None => prime_factor(rest, &mut work),
         };
         let without_prime = list.len() - start;
-        while rest % prime == 0 {
+        while rest.is_multiple_of(prime) {
             rest /= prime;
             for at in list.len() - without_prime..list.len() {
                 list.push(list[at] * prime);
             }
         }
     }
-    list[start..].sort_unstable();
-    work
+    work + (SMALL_PRIMES.len() - untried.len()) as u64
 }
 
 fn prime_factor(mut number: u64, work: &mut u64) -> u64 {
@@ -114,12 +145,13 @@ mod tests {
     fn divisors(number: u64) -> Vec<u64> {
         let mut list = vec![0];
         add_divisors(number, &mut list);
+        list.sort_unstable();
         list.split_off(1)
     }
 
     #[test]
     fn small_numbers_agree_with_trial_division() {
-        for number in (0..2500).chain(66_040..66_060).chain([257 * 263, 257 * 257 * 2]) {
+        for number in (0..2500).chain([1021 * 1031, 1033 * 1033, 1033 * 1039]) {
             let by_trial = Vec::from_iter((1..=number).filter(|divisor| number % divisor == 0));
             assert_eq!((is_prime(number), divisors(number)), (by_trial.len() == 2, by_trial), "{number}");
         }
