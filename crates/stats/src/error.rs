@@ -9,7 +9,7 @@ pub enum Error {
     Impossible,
     #[error("counting by total and by value needs more memory than is available")]
     Memory,
-    #[error("the table has too many positions to read them all")]
+    #[error("the table has too many positions to read them all, or they are not those of a domain")]
     Unranked,
 }
 

@@ -5,11 +5,13 @@
 
 #![doc(hidden)]
 
+mod census;
 mod error;
 mod losses;
 mod survey;
 mod tally;
 
+pub use census::{Census, Outcomes};
 pub use error::Error;
 pub use losses::{ByTotal, Losses};
 pub use survey::{Class, Progress, Survey};

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
+use heapbase_core::game::theorem_of;
 use heapbase_core::text::{grouped, printable};
-use heapbase_lookup::Table;
+use heapbase_lookup::{Metric, Play, Table};
 use heapbase_lookup::internal::repair_command;
-use heapbase_verify::{Error, Proof};
+use heapbase_verify::{Covered, Error, Proof};
 
 use crate::output::{self, Status, counted};
 use crate::position::GameArgs;
@@ -21,7 +22,7 @@ Examples:
   heapbase check waldo --deep
   heapbase check huge.hbt --deep --sample 1000000";
 
-/// Check every byte of a table against its checksums, or prove its values
+/// Check every byte of a table against its checksums, or its values against the rules
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -32,11 +33,12 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
 
-    /// Also derive every position's value from its children's, by the plain rules
+    /// Also derive every position's value from its children's, by the plain rules. An automaton or a quotient is
+    /// proved again, for every size
     #[arg(long)]
     deep: bool,
 
-    /// Derive only this many, spread over the whole table; implies --deep
+    /// Derive only this many, spread over the whole of a finite table; implies --deep
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
 
@@ -74,34 +76,48 @@ impl Args {
         if !self.deep && self.sample.is_none() {
             return Ok(intact);
         }
-        let count = self.sample.unwrap_or(u64::MAX).min(info.positions());
+        let count = if info.is_unbounded() { u64::MAX } else { self.sample.unwrap_or(u64::MAX).min(info.positions()) };
         let proof = Proof::new(table).sample(count).seed(self.seed);
-        // A diagram's positions may go by at any rate, so only the share is shown.
-        let proved = if count == info.positions() && table.is_diagram() {
-            let task = Task::new("proving");
-            watched(proof, |proved| task.advance_to(proved as f64 / count as f64))
+        // A diagram's positions may go by at any rate, and a theorem's have no end, so only the share is shown.
+        let covered = if count == info.positions() && (table.is_diagram() || info.is_unbounded()) {
+            let task = Task::new(if info.is_unbounded() { "proving" } else { "checking the values" });
+            watched(proof, |done| task.advance_to(done as f64 / count as f64))
         } else {
             let meter = Meter::new(count);
-            (watched(proof, |proved| meter.advance_to(proved)), meter.clear()).0
+            (watched(proof, |done| meter.advance_to(done)), meter.clear()).0
         };
         let path = printable(table.path().unwrap_or("".as_ref()).display());
-        let proved = proved.map_err(|error| match error {
+        let covered = covered.map_err(|error| match error {
             Error::Lookup(error) => error.into(),
             Error::TooLarge => anyhow!("{path}: {error} (--sample)"),
+            Error::OutOfReach(_) => anyhow!("{path}: {error}"),
             wrong => {
                 let command = repair_command(info.header(), table.path());
                 let mend = command.map(|command| format!("; to generate it again, run: {command} --force"));
                 anyhow!("{path}: the table is wrong: {wrong}{}", mend.unwrap_or_default())
             }
         })?;
-        let extent = match proved == info.positions() {
-            true => format!("all {} positions", info.exact_positions().grouped()),
-            false => format!("a sample of {}", counted(proved, "position")),
-        };
-        let theorem = heapbase_core::game::theorem_of(table.game()?);
-        let rule = theorem.map(|theorem| format!(", and against {}", theorem.name));
-        Ok(format!("{intact}; {extent} proved from the rules{}", rule.unwrap_or_default()))
+        Ok(format!("{intact}; {}", in_words(table, covered)?))
     }
+}
+
+/// What a deep check has shown. A proof holds at every size, and a check in a finite table.
+fn in_words(table: &Table, Covered { positions, open_wins }: Covered) -> Result<String, heapbase_lookup::Error> {
+    let info = table.info();
+    if info.is_unbounded() {
+        return Ok(format!("proved again from the rules, for {}", info.extent()));
+    }
+    let mut words = match positions == info.positions() {
+        true => format!("all {} positions", info.exact_positions().grouped()),
+        false => format!("a sample of {}", counted(positions, "position")),
+    } + " checked against the rules";
+    if let Some(theorem) = theorem_of(table.game()?).filter(|_| info.play() != Play::Score) {
+        words += &format!(", and against {}", theorem.name);
+    }
+    if open_wins > 0 && info.metric() == Metric::Remoteness {
+        words += &format!("; the search left moves of {} unexplored, so each remoteness is checked only as an upper bound", counted(open_wins, "win"));
+    }
+    Ok(words)
 }
 
 /// The result, unless it is an error. That is printed, and fails the whole check.
@@ -110,9 +126,9 @@ fn reported<T>(result: anyhow::Result<T>, passed: &mut bool) -> Option<T> {
     result.inspect_err(|error| output::note!("error: {error}")).ok()
 }
 
-fn watched(proof: Proof, show: impl Fn(u64) + Sync) -> Result<u64, Error> {
-    proof.run_with(|proved, _| {
-        show(proved);
+fn watched(proof: Proof, show: impl Fn(u64) + Sync) -> Result<Covered, Error> {
+    proof.cover_with(|done, _| {
+        show(done);
         ControlFlow::Continue(())
     })
 }

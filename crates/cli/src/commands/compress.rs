@@ -54,7 +54,11 @@ impl Args {
             let sizes = format!("{}, {:.1} times smaller than {}", size(after), before / after, size(before));
             writeln!(out, "wrote {path} ({storage}): {sizes}, in {seconds:.2} s")?;
         } else {
-            let why = if was_compressed { "is compressed already" } else { "would get no smaller" };
+            let why = match table.info().header().storage.has_domain() {
+                false => format!("has no cells to compress, since it is stored {}", table.storage_in_words()),
+                true if was_compressed => "is compressed already".to_owned(),
+                true => "would get no smaller".to_owned(),
+            };
             let result =
                 if self.output.is_some() { format!("{path} is a copy") } else { "it is kept".to_owned() };
             writeln!(out, "{} ({}) {why}; {result}", printable(self.file.display()), size(before))?;

@@ -1,12 +1,14 @@
 //! `heapbase info`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use heapbase_core::game::Origin;
 use heapbase_core::text::{printable, spaced};
 use heapbase_engine::internal::size;
+use heapbase_lookup::Table;
 use heapbase_lookup::internal::Summary;
+use heapbase_lookup::internal::kinds::quotient::QuotientTable;
 
 use crate::output::{self, Status, counted};
 use crate::source::SourceArgs;
@@ -34,7 +36,6 @@ impl Args {
             output::json_line(&mut out, &Summary(table))?;
             return output::finish(out, true);
         }
-        let bounds = info.bounds();
         let origin = match info.header().game.origin() {
             Origin::BuiltIn => "built in",
             Origin::RuleFile => "from a rule file",
@@ -46,19 +47,40 @@ impl Args {
             .iter()
             .try_for_each(|version| writeln!(out, "version    {}", printable(version)))?;
         writeln!(out, "play       {}", info.play())?;
-        let (metric, domain) = (info.metric().in_words(info.play()), info.domain());
+        let metric = info.metric().in_words(info.play());
         let storage = table.storage_in_words();
         writeln!(out, "metric     {metric}, {storage}")?;
-        let most = counted(bounds.piles().into(), "pile");
-        writeln!(out, "box        {bounds}: at most {most} of at most {}", bounds.height())?;
-        domain.total().map_or(Ok(()), |total| writeln!(out, "total      at most {total}"))?;
-        domain.ceiling().map_or(Ok(()), |ceiling| writeln!(out, "under      {}", spaced(ceiling)))?;
-        writeln!(out, "positions  {}", info.exact_positions().grouped())?;
+        write_extent(&mut out, table)?;
         writeln!(out, "file       {}, format version {}", size(info.bytes() as f64), info.format_version())?;
         if let Some(rules) = &info.header().game.rules {
             writeln!(out, "rules")?;
             rules.lines().try_for_each(|line| writeln!(out, "{}", format!("  {line}").trim_end()))?;
         }
+        if let Some(quotient) = table.kind::<QuotientTable>() {
+            write!(out, "\n{}", quotient.text())?;
+        }
         output::finish(out, true)
     }
+}
+
+/// Says which positions the table has.
+fn write_extent(out: &mut impl Write, table: &Table) -> io::Result<()> {
+    let (info, bounds, domain) = (table.info(), table.info().bounds(), table.info().domain());
+    let features = table.game().map(|game| game.features()).unwrap_or_default();
+    if !features.state.is_empty() {
+        writeln!(out, "state      {}", features.state.join(", "))?;
+    }
+    if features.sides {
+        writeln!(out, "sides      Left and Right have different moves")?;
+    }
+    if let Some(scope) = &info.header().scope {
+        writeln!(out, "scope      {scope}")?;
+    } else {
+        let most = counted(bounds.piles().into(), "pile");
+        writeln!(out, "box        {bounds}: at most {most} of at most {}", bounds.height())?;
+        domain.total().map_or(Ok(()), |total| writeln!(out, "total      at most {total}"))?;
+        domain.ceiling().map_or(Ok(()), |ceiling| writeln!(out, "under      {}", spaced(ceiling)))?;
+    }
+    let positions = if info.is_unbounded() { "without end".to_owned() } else { info.exact_positions().grouped() };
+    writeln!(out, "positions  {positions}")
 }

@@ -18,7 +18,7 @@ fn a_compressed_table_answers_as_the_plain_one() {
             let [a, b] = ["a.hbt", "b.hbt"].map(|file| desk.run(&command.replace("FILE", file)).ok());
             assert_eq!((a.out, a.err), (b.out, b.err), "{command}");
         }
-        assert!(desk.run("check b.hbt --deep").ok().out.contains("proved from the rules, and against"));
+        assert!(desk.run("check b.hbt --deep").ok().out.contains("checked against the rules, and against"));
 
         desk.run(&format!("generate {table} --compress --output c.hbt")).ok();
         desk.run(&format!("generate {table} --compress --output a.hbt")).ok();
@@ -57,7 +57,7 @@ fn a_box_past_64_bits_is_a_table_like_any_other() {
         desk.run("check w.hbt --deep")
             .ok()
             .out
-            .contains("all 107,507,208,733,336,176,461,620 positions proved")
+            .contains("all 107,507,208,733,336,176,461,620 positions checked")
     );
     #[cfg(unix)]
     assert_eq!(

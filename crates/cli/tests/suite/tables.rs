@@ -40,7 +40,7 @@ fn verify_answers_both_puzzles_from_an_empty_folder() {
 #[test]
 fn a_wrong_table_with_valid_checksums_fails_verify_and_the_proof() {
     let desk = Desk::with(&["nim --piles 3 --height 30"]);
-    assert!(desk.run(&format!("check {NIM} --deep")).ok().out.contains("all 5,456 positions proved"));
+    assert!(desk.run(&format!("check {NIM} --deep")).ok().out.contains("all 5,456 positions checked"));
     assert!(desk.run(&format!("check {NIM} --deep --sample 99")).ok().out.contains("sample of 99"));
     plant(&desk, NIM, &[15, 14, 1]);
     desk.run(&format!("check {NIM}")).ok();

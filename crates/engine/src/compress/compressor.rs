@@ -27,7 +27,7 @@ use crate::{Table, memory};
 /// ```
 ///
 /// The original is replaced only once the new file is whole and has been read back against it. A table
-/// that would get no smaller stays as it is.
+/// that would get no smaller stays as it is, and so does one with no cells: a search's, an automaton or a quotient.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Compressor {

@@ -38,7 +38,7 @@ impl Job<'_> {
     /// With `in_place`, a table that would stay as it is is left alone.
     pub fn run(&self, mut output: Output, in_place: bool, observer: &mut Observer) -> Result<u64, Error> {
         let header = self.table.info().header();
-        if !header.is_compressed() {
+        if header.storage == Storage::Plain {
             let room = header.layout.blocks * BLOCK_BYTES as u64;
             let (filter, packed) = self.pool.install(|| self.sample())?;
             let storage =

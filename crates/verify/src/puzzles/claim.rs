@@ -51,7 +51,7 @@ impl Claim {
                 Err(wrong) => faults.push(format!("in {}, {wrong}", table.info())),
             }
         }
-        let proved = format!("{} positions proved", heapbase_core::text::grouped(proved));
+        let proved = format!("{} positions checked", heapbase_core::text::grouped(proved));
         Ok(Self::without(name, "Every value in the tables follows from the rules.", &faults, proved))
     }
 }

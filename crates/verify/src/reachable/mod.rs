@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use heapbase_lookup::{Metric, Table};
+use heapbase_lookup::{Metric, Play, Table};
 
 use self::children::Examiner;
 use self::records::Records;
@@ -28,6 +28,9 @@ const SHARE: u64 = 256;
 pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)) -> Result<u64, Error> {
     let table: &Table = sample.table;
     let (game, metric) = (table.game()?, table.info().metric());
+    if (table.info().play() == Play::Score) != (metric == Metric::Lead) {
+        return Err(Error::OutOfReach("where play is for a score, only leads follow from the children's".to_owned()));
+    }
     let records = Records::of(table, game)?;
     let has_bounds = metric == Metric::Outcome && records.has_amounts()?;
     let is_whole = sample.count == records.count();

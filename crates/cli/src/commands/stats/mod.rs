@@ -1,5 +1,9 @@
 //! `heapbase stats`.
 
+mod bars;
+mod searched;
+mod unbounded;
+
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -7,17 +11,14 @@ use heapbase_core::game::Period;
 use heapbase_core::text::{grouped, spaced};
 use heapbase_lookup::internal::Summary;
 use heapbase_lookup::{Count, Game, Info, Metric, Outcome, Table};
-use heapbase_stats::{Class, Losses, Survey};
+use heapbase_stats::{Census, Class, Losses, Survey};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use self::bars::{with_share, write_counts};
 use crate::output::{self, Status, note};
 use crate::progress::Task;
 use crate::source::SourceArgs;
-
-/// In text, a longer list of counts is shown in ranges.
-const ROWS: usize = 32;
-const BAR_WIDTH: f64 = 40.0;
 
 /// Count a table's wins and losses, and survey its values
 #[derive(clap::Args)]
@@ -39,6 +40,16 @@ impl Args {
         let table = source.largest_table()?;
         let (task, mut out) = (Task::new("counting"), output::stdout());
         let progress = &|share| task.advance_to(share);
+        if table.info().is_unbounded() {
+            let report = unbounded::Report::of(table, progress)?;
+            drop(task);
+            if self.json { report.write_json(&mut out) } else { report.write_text(&mut out) }?;
+            return output::finish(out, true);
+        } else if let Some(census) = Census::of(table, progress)? {
+            drop(task);
+            if self.json { searched::write_json(&mut out, table, &census) } else { searched::write_text(&mut out, table, &census) }?;
+            return output::finish(out, true);
+        }
         let (losses, survey) = if !table.info().metric().has_amount() {
             (Losses::of(table, progress)?, Survey::default())
         } else {
@@ -173,7 +184,7 @@ fn write_text(
 ) -> io::Result<()> {
     let (info, positions) = (table.info(), table.info().exact_positions());
     let metric = info.metric().in_words(info.play());
-    let share = |count: &Count| format!("{} ({:.2}%)", count.grouped(), 100.0 * count.share_of(&positions));
+    let share = |count: &Count| with_share(count, &positions);
     writeln!(out, "{info}\n\npositions  {}", positions.grouped())?;
     writeln!(out, "wins       {}", share(&(positions.clone() - &losses.all)))?;
     writeln!(out, "losses     {}", share(&losses.all))?;
@@ -201,37 +212,12 @@ fn write_text(
             }
         }
         writeln!(out, "\nPositions by {metric}:")?;
-        let counts = survey.classes.iter().map(|class| (class.amount as usize, class.positions.into()));
-        write_counts(out, greatest.amount as usize + 1, counts)?;
+        let counts = survey.classes.iter().map(|class| (class.amount as i64, class.positions.into()));
+        write_counts(out, 0..=greatest.amount as i64, counts)?;
     }
     writeln!(out, "\nLosses by total:")?;
     losses
         .by_total
         .iter()
-        .try_for_each(|counts| write_counts(out, counts.iter().len(), counts.iter().enumerate()))
-}
-
-/// Writes a bar for each few of the numbers below `end`, with the sum of their counts.
-fn write_counts(
-    out: &mut impl Write,
-    end: usize,
-    counts: impl Iterator<Item = (usize, Count)>,
-) -> io::Result<()> {
-    let step = end.div_ceil(ROWS);
-    let mut rows = vec![Count::default(); end.div_ceil(step)];
-    counts.for_each(|(number, count)| rows[number / step] += &count);
-    let most = rows.iter().max().cloned().unwrap_or_default();
-    let (label_width, count_width) = (2 * end.to_string().len() + 1, most.grouped().len());
-    for (count, first) in rows.iter().zip((0..).step_by(step)) {
-        let last = end.min(first + step) - 1;
-        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
-        let bar =
-            "#".repeat(((BAR_WIDTH * count.share_of(&most)).ceil() as usize).max(usize::from(*count != 0)));
-        writeln!(
-            out,
-            "{}",
-            format!("  {label:>label_width$}  {:>count_width$}  {bar}", count.grouped()).trim_end()
-        )?;
-    }
-    Ok(())
+        .try_for_each(|counts| write_counts(out, 0..=counts.iter().len() as i64 - 1, (0..).zip(counts.iter())))
 }
