@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use heapbase_core::game::theorem_of;
 use heapbase_core::text::{grouped, printable};
-use heapbase_lookup::{Metric, Play, Table};
 use heapbase_lookup::internal::repair_command;
+use heapbase_lookup::{Metric, Play, Table};
 use heapbase_verify::{Covered, Error, Proof};
 
 use crate::output::{self, Status, counted};
@@ -76,7 +76,11 @@ impl Args {
         if !self.deep && self.sample.is_none() {
             return Ok(intact);
         }
-        let count = if info.is_unbounded() { u64::MAX } else { self.sample.unwrap_or(u64::MAX).min(info.positions()) };
+        let count = if info.is_unbounded() {
+            u64::MAX
+        } else {
+            self.sample.unwrap_or(u64::MAX).min(info.positions())
+        };
         let proof = Proof::new(table).sample(count).seed(self.seed);
         // A diagram's positions may go by at any rate, and a theorem's have no end, so only the share is shown.
         let covered = if count == info.positions() && (table.is_diagram() || info.is_unbounded()) {
@@ -102,7 +106,10 @@ impl Args {
 }
 
 /// What a deep check has shown. A proof holds at every size, and a check in a finite table.
-fn in_words(table: &Table, Covered { positions, open_wins }: Covered) -> Result<String, heapbase_lookup::Error> {
+fn in_words(
+    table: &Table,
+    Covered { positions, open_wins }: Covered,
+) -> Result<String, heapbase_lookup::Error> {
     let info = table.info();
     if info.is_unbounded() {
         return Ok(format!("proved again from the rules, for {}", info.extent()));
@@ -115,7 +122,10 @@ fn in_words(table: &Table, Covered { positions, open_wins }: Covered) -> Result<
         words += &format!(", and against {}", theorem.name);
     }
     if open_wins > 0 && info.metric() == Metric::Remoteness {
-        words += &format!("; the search left moves of {} unexplored, so each remoteness is checked only as an upper bound", counted(open_wins, "win"));
+        words += &format!(
+            "; the search left moves of {} unexplored, so each remoteness is checked only as an upper bound",
+            counted(open_wins, "win")
+        );
     }
     Ok(words)
 }

@@ -81,6 +81,7 @@ fn write_extent(out: &mut impl Write, table: &Table) -> io::Result<()> {
         domain.total().map_or(Ok(()), |total| writeln!(out, "total      at most {total}"))?;
         domain.ceiling().map_or(Ok(()), |ceiling| writeln!(out, "under      {}", spaced(ceiling)))?;
     }
-    let positions = if info.is_unbounded() { "without end".to_owned() } else { info.exact_positions().grouped() };
+    let positions =
+        if info.is_unbounded() { "without end".to_owned() } else { info.exact_positions().grouped() };
     writeln!(out, "positions  {positions}")
 }

@@ -29,7 +29,9 @@ pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)
     let table: &Table = sample.table;
     let (game, metric) = (table.game()?, table.info().metric());
     if (table.info().play() == Play::Score) != (metric == Metric::Lead) {
-        return Err(Error::OutOfReach("where play is for a score, only leads follow from the children's".to_owned()));
+        return Err(Error::OutOfReach(
+            "where play is for a score, only leads follow from the children's".to_owned(),
+        ));
     }
     let records = Records::of(table, game)?;
     let has_bounds = metric == Metric::Outcome && records.has_amounts()?;

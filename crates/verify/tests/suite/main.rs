@@ -1,4 +1,5 @@
 //! The crate's tests, as one program, since each program would compile the generic code again.
 
+mod automata;
 mod compressed;
 mod planted;

@@ -15,21 +15,31 @@ pub fn with_share(count: &Count, all: &Count) -> String {
 }
 
 /// Writes a bar for each few of the `numbers`, with the sum of their counts.
-pub fn write_counts(out: &mut impl Write, numbers: RangeInclusive<i64>, counts: impl Iterator<Item = (i64, Count)>) -> io::Result<()> {
+pub fn write_counts(
+    out: &mut impl Write,
+    numbers: RangeInclusive<i64>,
+    counts: impl Iterator<Item = (i64, Count)>,
+) -> io::Result<()> {
     let (least, greatest) = (i128::from(*numbers.start()), i128::from(*numbers.end()));
     let length = greatest.abs_diff(least) + 1;
     let step = length.div_ceil(ROWS);
     let mut rows = vec![Count::default(); length.div_ceil(step) as usize];
     counts.for_each(|(number, count)| rows[(least.abs_diff(number.into()) / step) as usize] += &count);
     let most = rows.iter().max().cloned().unwrap_or_default();
-    let (digits, to) = ((greatest + 1).to_string().len().max(least.to_string().len()), if least < 0 { " to " } else { "-" });
+    let (digits, to) =
+        ((greatest + 1).to_string().len().max(least.to_string().len()), if least < 0 { " to " } else { "-" });
     let (label_width, count_width) = (2 * digits + to.len(), most.grouped().len());
     for (count, row) in rows.iter().zip(0..) {
         let first = least + row * step as i128;
         let last = greatest.min(first + step as i128 - 1);
         let label = if first == last { first.to_string() } else { format!("{first}{to}{last}") };
-        let bar = "#".repeat(((BAR_WIDTH * count.share_of(&most)).ceil() as usize).max(usize::from(*count != 0)));
-        writeln!(out, "{}", format!("  {label:>label_width$}  {:>count_width$}  {bar}", count.grouped()).trim_end())?;
+        let bar =
+            "#".repeat(((BAR_WIDTH * count.share_of(&most)).ceil() as usize).max(usize::from(*count != 0)));
+        writeln!(
+            out,
+            "{}",
+            format!("  {label:>label_width$}  {:>count_width$}  {bar}", count.grouped()).trim_end()
+        )?;
     }
     Ok(())
 }

@@ -47,7 +47,11 @@ impl Args {
             return output::finish(out, true);
         } else if let Some(census) = Census::of(table, progress)? {
             drop(task);
-            if self.json { searched::write_json(&mut out, table, &census) } else { searched::write_text(&mut out, table, &census) }?;
+            if self.json {
+                searched::write_json(&mut out, table, &census)
+            } else {
+                searched::write_text(&mut out, table, &census)
+            }?;
             return output::finish(out, true);
         }
         let (losses, survey) = if !table.info().metric().has_amount() {
@@ -216,8 +220,7 @@ fn write_text(
         write_counts(out, 0..=greatest.amount as i64, counts)?;
     }
     writeln!(out, "\nLosses by total:")?;
-    losses
-        .by_total
-        .iter()
-        .try_for_each(|counts| write_counts(out, 0..=counts.iter().len() as i64 - 1, (0..).zip(counts.iter())))
+    losses.by_total.iter().try_for_each(|counts| {
+        write_counts(out, 0..=counts.iter().len() as i64 - 1, (0..).zip(counts.iter()))
+    })
 }

@@ -36,13 +36,18 @@ pub fn write_json(out: &mut impl Write, table: &Table, census: &Census) -> io::R
     let extreme = |(value, position): &(i64, Position)| {
         let mut object = json!({"value": value, "piles": position.piles()});
         if position.state().len() > 0 {
-            object["state"] = Map::from_iter(position.state().map(|(name, value)| (name.to_owned(), value.into()))).into();
+            object["state"] =
+                Map::from_iter(position.state().map(|(name, value)| (name.to_owned(), value.into()))).into();
         }
         position.turn().into_iter().for_each(|turn| object["turn"] = turn.name().into());
         object
     };
-    let extremes = census.extremes.as_ref().map(|[least, greatest]| json!({"all": {"least": extreme(least), "greatest": extreme(greatest)}}));
-    let (Outcomes { wins, losses, draws }, distribution) = (census.all, census.by_number.iter().map(one).collect());
+    let extremes = census
+        .extremes
+        .as_ref()
+        .map(|[least, greatest]| json!({"all": {"least": extreme(least), "greatest": extreme(greatest)}}));
+    let (Outcomes { wins, losses, draws }, distribution) =
+        (census.all, census.by_number.iter().map(one).collect());
     output::json_line(out, &Report { table: Summary(table), wins, losses, draws, distribution, extremes })
 }
 
@@ -57,11 +62,20 @@ pub fn write_text(out: &mut impl Write, table: &Table, census: &Census) -> io::R
         (false, true) => ", counting each state and each side to move",
     };
     writeln!(out, "{info}\n\npositions  {}{apart}", positions.grouped())?;
-    for (name, count) in [("wins", wins), ("losses", losses)].into_iter().chain((draws > 0).then_some(("draws", draws))) {
+    for (name, count) in
+        [("wins", wins), ("losses", losses)].into_iter().chain((draws > 0).then_some(("draws", draws)))
+    {
         writeln!(out, "{name:10} {}", with_share(&count.into(), &positions))?;
     }
     let Some([(least, least_at), (greatest, greatest_at)]) = &census.extremes else { return Ok(()) };
-    writeln!(out, "\nThe least {metric} is {least}, at {least_at}.\nThe greatest is {greatest}, at {greatest_at}.")?;
+    writeln!(
+        out,
+        "\nThe least {metric} is {least}, at {least_at}.\nThe greatest is {greatest}, at {greatest_at}."
+    )?;
     writeln!(out, "\nPositions by {metric}:")?;
-    write_counts(out, *least..=*greatest, census.by_number.iter().map(|(&number, counts)| (number, counts.positions().into())))
+    write_counts(
+        out,
+        *least..=*greatest,
+        census.by_number.iter().map(|(&number, counts)| (number, counts.positions().into())),
+    )
 }
