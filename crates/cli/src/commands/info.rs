@@ -8,7 +8,9 @@ use heapbase_core::text::{printable, spaced};
 use heapbase_engine::internal::size;
 use heapbase_lookup::Table;
 use heapbase_lookup::internal::Summary;
-use heapbase_lookup::internal::kinds::quotient::QuotientTable;
+use heapbase_lookup::internal::kinds::automaton::Proved;
+use heapbase_lookup::internal::kinds::quotient::{Figures, QuotientTable};
+use serde_json::json;
 
 use crate::output::{self, Status, counted};
 use crate::source::SourceArgs;
@@ -27,13 +29,34 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    table: Summary<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    automaton: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    quotient: Option<Figures>,
+}
+
+impl<'a> Report<'a> {
+    fn of(table: &'a Table) -> Self {
+        let automaton = table.kind::<Proved>().map(|proved| &proved.proof().automaton);
+        Self {
+            table: Summary(table),
+            automaton: automaton.map(|automaton| json!({"numeration": automaton.numeration().to_string(), "states": automaton.size()})),
+            quotient: table.kind().map(QuotientTable::figures),
+        }
+    }
+}
+
 impl Args {
     pub fn run(self, dir: &Path) -> Status {
         let source = self.source.open(dir)?;
         let table = source.largest_table()?;
         let (info, mut out) = (table.info(), output::stdout());
         if self.json {
-            output::json_line(&mut out, &Summary(table))?;
+            output::json_line(&mut out, &Report::of(table))?;
             return output::finish(out, true);
         }
         let origin = match info.header().game.origin() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use heapbase_core::text::spaced;
 use heapbase_engine::internal::{Machine, solve_in_memory};
-use heapbase_engine::{Bounds, BuiltIn, Generator, Play, Table};
+use heapbase_engine::{Bounds, BuiltIn, Generator, Play, Prover, Table};
 use heapbase_verify::puzzles::{Claim, dudeney, waldo, waldo_rule};
 
 use crate::output::{self, Status, note};
@@ -54,7 +54,11 @@ impl Args {
         if self.puzzle != Some(Puzzle::Waldo) {
             let (three, many) =
                 (table(BuiltIn::NIM, dudeney::THREE_HEAPS)?, table(BuiltIn::NIM, dudeney::MANY_HEAPS)?);
-            reports.dudeney = Some(dudeney::check(&three, &many)?);
+            let mut report = dudeney::check(&three, &many)?;
+            let automaton =
+                Prover::new(&BuiltIn::NIM, 3).play(Play::Misere).numeration("base:2").in_memory().run()?;
+            report.claims.push(dudeney::prove_every_size(&automaton.into_table()?)?);
+            reports.dudeney = Some(report);
         }
         if self.puzzle != Some(Puzzle::Dudeney) {
             let mut report = waldo::check(&table(BuiltIn::WALDO, waldo::BOX)?)?;

@@ -25,7 +25,7 @@ fn verify_answers_both_puzzles_from_an_empty_folder() {
     let desk = Desk::new();
     let text = desk.run("verify").ok().out;
     for words in
-        ["13 of the 61", "\n  15 14 1\n", "\n  12 11 7\n", "second player wins", "margin is $0", "26 of 26"]
+        ["13 of the 61", "\n  15 14 1\n", "\n  12 11 7\n", "second player wins", "margin is $0", "27 of 27"]
     {
         assert!(text.contains(words), "{words}: {text}");
     }

@@ -116,9 +116,14 @@ impl Compressor {
 /// Fails unless the file at `path`, if there is one, is a copy of `table`.
 fn refuse_other_table(path: &Path, table: &Table, observer: &mut Observer) -> Result<(), Error> {
     let header = table.info().header();
+    // The values of a table with no bound cannot be compared one by one.
+    let has_same_values = || match table.info().is_unbounded() {
+        true => Table::open(path).is_ok_and(|other| other.file_bytes() == table.file_bytes()),
+        false => store::has_same_values(path, table),
+    };
     match store::inspect(path, header, observer)? {
         Existing::Nothing | Existing::Intact | Existing::Replaceable(_) => Ok(()),
-        Existing::Unvouched(_) if store::has_same_values(path, table) => Ok(()),
+        Existing::Unvouched(_) if has_same_values() => Ok(()),
         Existing::Unvouched(_) | Existing::OtherRules(_) => Err(store::of_other_rules(path, header)),
     }
 }

@@ -28,4 +28,4 @@ mod measures;
 
 mod theorem;
 
-pub use theorem::prove;
+pub use theorem::{prove, prove_losses};

@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use heapbase_core::game::rules::Prepared;
+use heapbase_core::game::rules::query::{Query, Subject};
+use heapbase_core::game::rules::{Condition, Prepared};
 use heapbase_core::game::rules_of;
 use heapbase_lookup::{Order, Outcome, Play, Rules, Table};
 
@@ -23,7 +24,16 @@ const MOST_BYTES: usize = 1 << 30;
 
 /// Proves `table`. `report` is told the share of the statements that are proved, and may end the work.
 pub fn prove(table: &Table, report: &dyn Fn(f64) -> Result<(), Error>) -> Result<(), Error> {
-    prove_in_turn(table, report).map_err(|error| match error {
+    prove_losses(table, None, report)
+}
+
+/// The same, and that the losses are just the piles that meet a condition, if one is given.
+pub fn prove_losses(
+    table: &Table,
+    losses: Option<&Query<Condition>>,
+    report: &dyn Fn(f64) -> Result<(), Error>,
+) -> Result<(), Error> {
+    prove_in_turn(table, losses, report).map_err(|error| match error {
         Error::TooLarge => Error::OutOfReach(format!(
             "a step needs more than {} GiB of memory, or than there is",
             MOST_BYTES >> 30
@@ -32,7 +42,11 @@ pub fn prove(table: &Table, report: &dyn Fn(f64) -> Result<(), Error>) -> Result
     })
 }
 
-fn prove_in_turn(table: &Table, report: &dyn Fn(f64) -> Result<(), Error>) -> Result<(), Error> {
+fn prove_in_turn(
+    table: &Table,
+    losses: Option<&Query<Condition>>,
+    report: &dyn Fn(f64) -> Result<(), Error>,
+) -> Result<(), Error> {
     let no_rules =
         || Error::Refuted("no rule text states its game, so nothing can have proved it".to_owned());
     let rules = rules_of(table.game()?).ok_or_else(no_rules)?;
@@ -51,6 +65,7 @@ fn prove_in_turn(table: &Table, report: &dyn Fn(f64) -> Result<(), Error>) -> Re
         decider: Decider { workshop, stored },
     };
     theorem.reads_positions()?;
+    losses.map_or(Ok(()), |losses| theorem.has_losses(losses))?;
     let [won, lost] = theorem.ends()?;
     let in_play =
         theorem.machine(&Formula::all([won.clone().not(), lost.clone().not(), theorem.has_side()]))?;
@@ -123,6 +138,21 @@ impl Theorem<'_> {
             )?;
         }
         Ok(())
+    }
+
+    /// The automaton accepts just the positions that meet the condition of `losses`.
+    fn has_losses(&self, losses: &Query<Condition>) -> Result<(), Error> {
+        let mut scope = self.scope.clone();
+        scope.names.extend(losses.names.iter().map(|&(slot, subject)| match subject {
+            Subject::Pile(track) => (slot, Sum::track(track)),
+            Subject::State(place) => (slot, self.layout.state(place)),
+        }));
+        let stated = self.machine(&scope.holds(&losses.formula).map_err(|NotLinear| not_linear(1))?)?;
+        let differ = self
+            .decider
+            .workshop
+            .product(&self.decider.stored, &stated, |stored, stated| stored != stated)?;
+        self.refuse(differ, |_| "is against the rule".to_owned())
     }
 
     /// That a condition has made the position won, and that one has made it lost.

@@ -1,14 +1,20 @@
 //! "A Match Mystery", by H. E. Dudeney: misère Nim with thirty matches in three unequal heaps.
 
+use heapbase_core::game::rules::query::Query;
 use heapbase_core::text::{grouped, spaced};
 use heapbase_lookup::{Bounds, Error, Filter, Outcome, Table};
 
 use super::claim::Claim;
+use crate::automaton::prove_losses;
+use crate::error::Error as Wrong;
 
 /// The box of the puzzle.
 pub const THREE_HEAPS: Bounds = Bounds::new(3, 30);
 /// A box with more heaps, for the binary rule.
 pub const MANY_HEAPS: Bounds = Bounds::new(7, 15);
+
+/// The binary rule with its exception, for three heaps.
+const BINARY_RULE: &str = "largest > 1 and xor(a, b, c) = 0 or largest <= 1 and xor(a, b, c) != 0";
 
 const PUBLISHED_LAYOUTS: [[u32; 3]; 13] = [
     [15, 14, 1],
@@ -89,6 +95,23 @@ pub fn check(three: &Table, many: &Table) -> Result<Report, Error> {
     claims.extend(binary_rule(&[three, many])?);
     claims.push(Claim::proof("nim_tables", &[three, many])?);
     Ok(Report { groupings, layouts, claims })
+}
+
+/// Proves that the losses of an `automaton` of three heaps are those of its game, misère Nim, and of the binary rule.
+pub fn prove_every_size(automaton: &Table) -> Result<Claim, Error> {
+    let rule = Query::condition(BINARY_RULE, 3, &[]).expect("the rule is a condition on three piles");
+    let faults = match prove_losses(automaton, Some(&rule), &|_| Ok(())) {
+        Ok(()) => Vec::new(),
+        Err(Wrong::Lookup(error)) => return Err(error),
+        Err(wrong) => vec![wrong.to_string()],
+    };
+    let claim = "The binary rule, with that exception, is true of three heaps of every size.";
+    Ok(Claim::without(
+        "binary_rule_at_every_size",
+        claim,
+        &faults,
+        format!("proved, {}", automaton.storage_in_words()),
+    ))
 }
 
 /// That each step of `game` is a move, and that the first player always faces a loss.

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use heapbase_core::domain::mix;
 use heapbase_engine::{BuiltIn, Game, Metric, Play, Prover, Rules, Table};
 use heapbase_lookup::internal::{Identity, Storage, seal_as};
+use heapbase_verify::puzzles::dudeney;
 use heapbase_verify::{Error, Proof};
 
 const NIM: &str = "a -> a - k";
@@ -138,7 +139,10 @@ fn mutate(table: &Table, count: u64) -> u64 {
         let Ok(opened) = Table::from_bytes(file) else { continue };
         match Proof::new(&opened).run() {
             Ok(_) => assert!(mutant.has_language_of(&original), "{}: {seed}", table.info()),
-            Err(Error::Refuted(_)) => refuted += u64::from(!mutant.has_language_of(&original)),
+            Err(Error::Refuted(reason)) => {
+                assert!(!mutant.has_language_of(&original), "{}: {reason}", table.info());
+                refuted += 1;
+            }
             Err(other) => panic!("{}: {other}", table.info()),
         }
     }
@@ -237,4 +241,16 @@ fn a_proof_can_be_stopped() {
         Proof::new(&table).run_with(|_, _| std::ops::ControlFlow::Break(())),
         Err(Error::Interrupted)
     ));
+}
+
+#[test]
+fn dudeneys_rule_is_held_to_the_automaton_and_that_to_the_game() {
+    let nim = |play| proved_game(&BuiltIn::NIM, 3, "base:2", play, Metric::Outcome);
+    let (misere, normal) = (nim(Play::Misere), nim(Play::Normal));
+    assert!(dudeney::prove_every_size(&misere).unwrap().holds);
+    let claim = dudeney::prove_every_size(&normal).unwrap();
+    assert!(!claim.holds && claim.found.contains("position 0 0 0 is against the rule"), "{}", claim.found);
+    // The right losses, under the wrong play.
+    let forged = seal_as(normal.info().header().clone(), Storage::Automaton, misere.payload().unwrap());
+    assert!(!dudeney::prove_every_size(&Table::from_bytes(forged).unwrap()).unwrap().holds);
 }

@@ -2,4 +2,6 @@
 
 mod automata;
 mod compressed;
+mod damage;
 mod planted;
+mod searched;

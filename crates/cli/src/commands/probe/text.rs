@@ -112,15 +112,10 @@ fn write_line(out: &mut impl Write, finding: &Finding, line: &[WideMove]) -> io:
     Ok(())
 }
 
-/// "take 3 from the heap of 9, scoring 3, leaving 6 4 with limit = 6".
 fn words(finding: &Finding, from: &Position, made: &WideMove) -> String {
-    let (info, to) = (finding.table.info(), made.to());
-    let action = finding.table.game().map(|game| made.words(game, from)).unwrap_or_default();
-    let points =
-        if info.play() == Play::Score { format!(", scoring {}", made.score()) } else { String::new() };
-    let emptied = !info.order().keeps_zeros() && to.piles().iter().all(|&pile| pile == 0);
-    let left = if emptied { "nothing".to_owned() } else { spaced(to.piles()) };
-    // The side to move goes without saying.
-    let state = to.state().fold(Position::default(), |state, (name, value)| state.with_state(name, value));
-    format!("{action}{points}, leaving {left}{}", state.beyond_piles())
+    finding
+        .table
+        .game()
+        .map(|game| made.sentence(game, finding.table.info().play(), from))
+        .unwrap_or_default()
 }
