@@ -69,7 +69,9 @@ impl Columns {
                 subject: [None; 2],
             });
         }
-        let contents: Vec<Content> = (0..names.len()).map(|column| Content::of(cells(column))).collect();
+        let contents: Vec<Content> = (0..names.len())
+            .map(|column| Content::of(cells(column).map(|cell| state::split_line(cell, features).0)))
+            .collect();
         // Under the name of a label, a column is never taken for a pile.
         let mut candidates = names.clone();
         parts.iter().for_each(|(column, _)| candidates[*column] = "label".to_owned());
@@ -149,10 +151,22 @@ impl Columns {
         beyond_piles: &mut Position,
     ) -> Result<(), PositionError> {
         subject.check(self.subject(row))?;
-        self.read_piles(row, subject, piles)?;
+        // A column of whole positions may have the state after the piles, as the CSV that is written here does.
+        if let [column] = self.piles[..]
+            && self.whole
+            && let Some(cell) = row.get(column)
+            && let (numbers, words) = state::split_line(bare(cell), &subject.features)
+            && !words.is_empty()
+        {
+            parse_saved(numbers, piles)?;
+            *beyond_piles = state::in_words(words, &subject.features)?;
+        } else {
+            self.read_piles(row, subject, piles)?;
+        }
         if !self.parts.is_empty() {
-            *beyond_piles = state::in_columns(&self.parts, row, &subject.features)
-                .map_err(|(column, fault)| self.in_column(&fault, column))?;
+            *beyond_piles =
+                state::in_columns(&self.parts, row, &subject.features, std::mem::take(beyond_piles))
+                    .map_err(|(column, fault)| self.in_column(&fault, column))?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use csv::StringRecord;
 use heapbase_core::game::Features;
-use heapbase_core::text::cells::{bare, piles_in};
+use heapbase_core::text::cells::{bare, piles_in, uncommented_cell};
 use heapbase_core::text::{PositionError, parse_cell, parse_named_numbers};
 use heapbase_core::{Position, Side};
 
@@ -57,14 +57,15 @@ impl Part {
     }
 }
 
-/// The state and the side in those columns of `row`, as a position with no piles. An error comes with its column.
+/// Adds the state and the side in those columns of `row` to `given`. An error comes with its column.
 pub fn in_columns(
     parts: &[(usize, Part)],
     row: &StringRecord,
     features: &Features,
+    given: Position,
 ) -> Result<Position, (usize, PositionError)> {
-    parts.iter().try_fold(Position::default(), |given, (column, part)| {
-        let cell = row.get(*column).unwrap_or_default().split('#').next().unwrap_or_default();
+    parts.iter().try_fold(given, |given, (column, part)| {
+        let cell = uncommented_cell(row.get(*column).unwrap_or_default());
         part.read(bare(cell), features, given).map_err(|fault| (*column, fault))
     })
 }

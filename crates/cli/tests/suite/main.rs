@@ -3,6 +3,7 @@
 mod common;
 mod compress;
 mod generate;
+mod kinds;
 mod manual;
 mod probe;
 mod probe_files;
