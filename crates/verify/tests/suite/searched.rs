@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use heapbase_core::game::complete;
 use heapbase_core::{Outcome, Position, Value};
-use heapbase_engine::{Game, Generator, Metric, Rules, Table};
+use heapbase_engine::{Generator, Metric, Rules, Table};
 use heapbase_lookup::internal::kinds::reachable::Reachable;
 use heapbase_lookup::internal::reachable::{Keys, payload};
 use heapbase_lookup::internal::{Storage, seal_as};
