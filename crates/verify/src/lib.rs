@@ -21,6 +21,7 @@ mod diagram;
 mod error;
 mod heaps;
 mod proof;
+mod quotient;
 mod reachable;
 mod sample;
 mod sharing;

@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::heaps::SingleHeaps;
 use crate::sample::Sample;
 use crate::sharing::share_out;
-use crate::{automaton, diagram, reachable};
+use crate::{automaton, diagram, quotient, reachable};
 
 /// The positions that a thread takes at a time.
 const SHARE: u64 = 1024;
@@ -84,7 +84,7 @@ impl<'a> Proof<'a> {
         match info.header().storage {
             Storage::Reachable => [open_wins, open_draws] = reachable::check(&sample, &report)?,
             Storage::Automaton => automaton::prove(table, &report_share)?,
-            Storage::Quotient => return Err(Error::OutOfReach("it is a quotient".to_owned())),
+            Storage::Quotient => quotient::prove(table, &report_share)?,
             _ if count == info.positions() && diagram::serves(table) => diagram::prove(table, &report_share)?,
             Storage::Plain | Storage::Blocks | Storage::Diagram => derive_each(&sample, &report)?,
         }

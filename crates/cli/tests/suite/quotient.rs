@@ -12,6 +12,7 @@ fn a_quotient_is_stored_and_answers_sums() {
     assert_eq!(json!(figures), json!([40, 9, null, 12, 71, "period"]));
     assert_eq!(std::path::Path::new(report["path"].as_str().unwrap()), std::path::Path::new(path));
     assert_eq!(desk.run("probe kayles 150 77 31 20 --play misere --json").ok().json()["outcome"], "loss");
+    desk.run(&format!("check {path} --deep")).ok();
 }
 
 #[test]

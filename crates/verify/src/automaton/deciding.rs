@@ -124,9 +124,7 @@ impl Decider<'_> {
 
     fn xor(&self, tracks: &[Track; 3]) -> Result<Machine, Error> {
         let radix = self.workshop.numeration.radix();
-        if self.workshop.numeration.c > 0 || !radix.is_power_of_two() {
-            return Err(Error::Refuted("its rules have an xor, which its numeration cannot read".to_owned()));
-        }
+        debug_assert!(self.workshop.numeration.reads_xor());
         let machine = self.workshop.explore(
             vec![0, 1, 2],
             &[0],

@@ -107,7 +107,11 @@ fn few_values(free: &Free, rule: &Rule, scope: &Scope) -> Option<Vec<i128>> {
     let (mut low, mut high) = match &free.range {
         Range::Among(members) => return members.iter().map(constant).collect(),
         Range::Between([low, high]) => (constant(low), constant(high)),
-        Range::Divisors(number) => (Some(1), constant(number)),
+        Range::Divisors(number) => {
+            let number = constant(number).filter(|&number| number < 1 << 48)?.max(0);
+            let lesser = (1..=number.isqrt()).filter(|divisor| number % divisor == 0);
+            return Some(lesser.flat_map(|divisor| [divisor, number / divisor]).collect());
+        }
     };
     for floor in rule.floors() {
         let Some(linear) = floor.linear() else { continue };

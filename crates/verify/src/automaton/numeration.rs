@@ -18,6 +18,11 @@ impl Numeration {
         (self.a + i64::from(self.c > 0)) as usize
     }
 
+    /// Whether the xor of two numbers is that of their digits.
+    pub fn reads_xor(self) -> bool {
+        self.c == 0 && self.radix().is_power_of_two()
+    }
+
     /// U(0), U(1), ..., which stop at the greatest number.
     fn places(self) -> impl Iterator<Item = i128> {
         let next = move |&(low, high): &(i128, i128)| {

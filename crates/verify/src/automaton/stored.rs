@@ -8,10 +8,11 @@ use super::machine::Track;
 use super::numeration::Numeration;
 use crate::error::Error;
 
-/// Which number is on which track: the piles, then the state, the side to move and a Grundy value.
+/// How numbers are written, and which is on which track: the piles, then the state, the side to move and a Grundy value.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub order: Order,
+    pub numeration: Numeration,
     pub piles: usize,
     /// For each name of the state, the value that is 0 on its track.
     pub floors: Vec<i64>,
@@ -45,7 +46,6 @@ impl Layout {
 }
 
 pub struct Stored {
-    pub numeration: Numeration,
     pub layout: Layout,
     /// The codes of the measures by which play ends.
     pub measures: Vec<u32>,
@@ -63,12 +63,14 @@ impl Stored {
             let allows = |most| if layout.order == Order::FixedHeaps { piles == most } else { piles <= most };
             (layout.floors.len(), layout.side.is_some()) == (features.state.len(), features.sides)
                 && info.metric() == if layout.grundy.is_some() { Metric::Grundy } else { Metric::Outcome }
-                && (piles, layout.order) == (info.bounds().piles(), rules.order())
+                && piles == info.bounds().piles()
+// The rules of a built-in row that never rises are stated for any row, and proved for any row.
+&& (info.order() == layout.order || (info.order(), layout.order) == (Order::Row, Order::FreeRow))
                 && game.max_piles().is_none_or(allows)
                 && info.play() != Play::Score
         };
         let refusal = || Error::Refuted("its payload is no automaton of its game".to_owned());
-        Self::parse(table.payload()?, info.order()).filter(fits).ok_or_else(refusal)
+        Self::parse(table.payload()?, rules.order()).filter(fits).ok_or_else(refusal)
     }
 
     fn parse(mut bytes: &[u8], order: Order) -> Option<Self> {
@@ -90,6 +92,7 @@ impl Stored {
         let (side, value) = (piles + names as usize, piles + (names as usize + sides as usize));
         let layout = Layout {
             order,
+            numeration,
             piles,
             floors,
             side: (sides == 1).then_some(side),
@@ -105,6 +108,6 @@ impl Stored {
             (numeration.radix().checked_pow(layout.tracks().try_into().ok()?)?, words(bytes));
         let is_whole = letters.checked_mul(4 * states as usize) == Some(bytes.len())
             && next.iter().all(|&next| next < states);
-        is_whole.then_some(Self { numeration, layout, measures, accepts, next })
+        is_whole.then_some(Self { layout, measures, accepts, next })
     }
 }

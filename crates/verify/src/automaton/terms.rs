@@ -259,7 +259,7 @@ impl<'a> Scope<'a> {
             }
             (Operator::Power, _, Some(0)) => Sum::number(1).into(),
             (Operator::Power, _, Some(1)) => a.clone().into(),
-            (Operator::Xor, ..) => self.xor(a, b),
+            (Operator::Xor, ..) if self.layout.numeration.reads_xor() => self.xor(a, b),
             _ => return Err(NotLinear),
         })
     }

@@ -50,13 +50,13 @@ fn prove_in_turn(
     let no_rules =
         || Error::Refuted("no rule text states its game, so nothing can have proved it".to_owned());
     let rules = rules_of(table.game()?).ok_or_else(no_rules)?;
-    let Stored { numeration, layout, measures, accepts, next } = Stored::read(table, &rules)?;
+    let Stored { layout, measures, accepts, next } = Stored::read(table, &rules)?;
     let measures: Option<Vec<_>> = measures.iter().map(|&code| Measure::from_code(code, &layout)).collect();
     let measures = measures.ok_or_else(|| Error::Refuted("it has an unknown measure".to_owned()))?;
 
     let (share, unused) = (Cell::new(0.0), Cell::new(layout.tracks()));
     let go_on = || report(share.get());
-    let workshop = Workshop { numeration, most_bytes: MOST_BYTES, go_on: &go_on };
+    let workshop = Workshop { numeration: layout.numeration, most_bytes: MOST_BYTES, go_on: &go_on };
     let stored = workshop.tabulated(layout.tracks(), &accepts, &next)?;
     let theorem = Theorem {
         rules: &rules,

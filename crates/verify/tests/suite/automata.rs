@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
+use heapbase_core::Position;
 use heapbase_core::domain::mix;
+use heapbase_core::game::theorem_of;
 use heapbase_engine::{BuiltIn, Game, Metric, Play, Prover, Rules, Table};
 use heapbase_lookup::internal::{Identity, Storage, seal_as};
 use heapbase_verify::puzzles::dudeney;
@@ -16,7 +18,7 @@ const RING: &str = "piles: ring\na, b -> j, k for j in 0..a for k in 0..b";
 type Case = (&'static str, u32, &'static str);
 
 /// Games that between them use all of the language that an automaton can follow.
-const VARIED: [Case; 19] = [
+const VARIED: [Case; 20] = [
     (NIM, 3, "base:2"),
     ("a -> a - k for k in {1, 3, 4}", 1, "base:7"),
     ("a -> a - k if not has(a - k)", 2, "base:2"),
@@ -41,6 +43,7 @@ const VARIED: [Case; 19] = [
         1,
         "base:2",
     ),
+    ("a -> a - xor(k, 3) for k in divisors(10)", 1, "base:3"),
 ];
 
 fn rules(text: &str) -> Rules {
@@ -253,4 +256,22 @@ fn dudeneys_rule_is_held_to_the_automaton_and_that_to_the_game() {
     // The right losses, under the wrong play.
     let forged = seal_as(normal.info().header().clone(), Storage::Automaton, misere.payload().unwrap());
     assert!(!dudeney::prove_every_size(&Table::from_bytes(forged).unwrap()).unwrap().holds);
+}
+
+/// The complete rule compares each gap between piles only with counts of piles, so these gaps stand for all.
+#[test]
+fn waldos_automaton_agrees_with_the_complete_rule_on_huge_rows() {
+    let (gaps, rule) =
+        ([0, 1, 2, 3, 4, 5, 1 << 40, 999_999_999_999_999_999], theorem_of(&BuiltIn::WALDO).unwrap());
+    for play in [Play::Misere, Play::Normal] {
+        let table = proved_game(&BuiltIn::WALDO, 3, "base:2", play, Metric::Outcome);
+        passes(&table);
+        for choice in 0..gaps.len().pow(3) {
+            let gaps = [1, gaps.len(), gaps.len().pow(2)].map(|place| gaps[choice / place % gaps.len()]);
+            let row =
+                Vec::from_iter((0..3).map(|from| gaps[from..].iter().sum()).filter(|&pile: &i64| pile > 0));
+            let outcome = table.probe_at(&Position::new(&*row)).unwrap().outcome();
+            assert_eq!(outcome, (rule.outcome)(&row, play), "{row:?}");
+        }
+    }
 }

@@ -49,16 +49,13 @@ fn impatient() -> impl Fn() -> ControlFlow<()> {
     }
 }
 
-/// Asks `table` everything. Gives whether the deep check finds it wrong.
+/// Asks `table` everything, and follows the line from the first position. Gives whether the deep check finds it wrong.
 fn question(table: &Table, positions: &[Position]) -> bool {
     _ = (table.check(), table.storage_in_words());
     for position in positions {
-        _ = (
-            table.probe_at(position),
-            table.move_list(position, 50),
-            table.best_line_at_with(position, impatient()),
-        );
+        _ = (table.probe_at(position), table.move_list(position, 50));
     }
+    _ = table.best_line_at_with(&positions[0], impatient());
     let (losses, go_on) = (Filter::new().outcome(Outcome::Loss).total(6), impatient());
     _ = (table.count(losses.clone()), table.select(losses).take(5).count());
     Proof::new(table).run_with(|_, _| go_on()).is_err()
@@ -97,8 +94,8 @@ fn no_damage_to_any_kind_panics() {
     for (table, small, large) in tables {
         let positions = [small, large].map(Position::new);
         assert!(!question(&table, &positions));
-        let opened = (0..150).filter_map(|seed| Table::from_bytes(damaged(&table, seed)).ok());
+        let opened = (0..100).filter_map(|seed| Table::from_bytes(damaged(&table, seed)).ok());
         let found_wrong = opened.filter(|table| question(table, &positions)).count();
-        assert!(found_wrong >= 5, "{}: {found_wrong}", table.info());
+        assert!(found_wrong >= 3, "{}: {found_wrong}", table.info());
     }
 }

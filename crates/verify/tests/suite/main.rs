@@ -4,4 +4,5 @@ mod automata;
 mod compressed;
 mod damage;
 mod planted;
+mod quotients;
 mod searched;
