@@ -81,6 +81,8 @@ impl Args {
         }
         if let Some(quotient) = table.kind::<QuotientTable>() {
             write!(out, "\n{}", quotient.text())?;
+        } else if let Some(automaton) = table.short_reading() {
+            writeln!(out, "\n{}", automaton.trim_end())?;
         }
         output::finish(out, true)
     }
