@@ -97,7 +97,7 @@ fn info_stats_and_check_take_a_name_or_a_rule_file() {
         }
         desk.run(&format!("{command} waldo")).fails(1, "heapbase generate waldo");
     }
-    assert_eq!(desk.run("check nim t t.game --deep").ok().out.matches("proved").count(), 5);
+    assert_eq!(desk.run("check nim t t.game --deep").ok().out.matches("checked").count(), 5);
     assert_eq!(desk.run("check waldo t").fails(1, "heapbase generate waldo").out.lines().count(), 1);
     replace(&desk, NIM, &desk.read(NIM)[..5000]);
     desk.run("check nim").fails(1, NIM);

@@ -94,7 +94,7 @@ fn no_damage_to_any_kind_panics() {
     for (table, small, large) in tables {
         let positions = [small, large].map(Position::new);
         assert!(!question(&table, &positions));
-        let opened = (0..100).filter_map(|seed| Table::from_bytes(damaged(&table, seed)).ok());
+        let opened = (0..2000).filter_map(|seed| Table::from_bytes(damaged(&table, seed)).ok()).take(40);
         let found_wrong = opened.filter(|table| question(table, &positions)).count();
         assert!(found_wrong >= 3, "{}: {found_wrong}", table.info());
     }
