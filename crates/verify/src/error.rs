@@ -51,7 +51,7 @@ pub enum Error {
     #[error("the table cannot be proved here: {0}")]
     OutOfReach(String),
     /// The proof needs more memory than there is, or the table has too many positions to derive them all.
-    #[error("the table is too large to prove whole here; a sample of it can be proved")]
+    #[error("the table is too large to check whole here; a sample of it can be checked")]
     TooLarge,
 }
 
