@@ -37,8 +37,14 @@ class Conformance(unittest.TestCase):
                 if said := self.ask("wide", folder, case):
                     self.check_moves(said, case, lambda move: ABSENT | without(move, "in_place"))
                     if "moves" in case or "winning" in case:
-                        winning = [move for move in case.get("moves", case.get("winning")) if move["outcome"] == "win"]
-                        self.assertEqual(said["winning"], [ABSENT | without(move, "in_place") for move in winning])
+                        winning = [
+                            move
+                            for move in case.get("moves", case.get("winning"))
+                            if move["outcome"] == "win"
+                        ]
+                        self.assertEqual(
+                            said["winning"], [ABSENT | without(move, "in_place") for move in winning]
+                        )
 
     def test_the_narrow_calls(self):
         for folder, case in cases():
@@ -55,7 +61,10 @@ class Conformance(unittest.TestCase):
     def ask(self, calls, folder, case):
         """Checks the error or the value. Gives all that was said, unless that was an error."""
         query = [case.get(key, "") for key in ("game", "play", "metric", "turn")]
-        numbers = [*map(str, case["piles"]), *(f"{name}={value}" for name, value in case.get("state", {}).items())]
+        numbers = [
+            *map(str, case["piles"]),
+            *(f"{name}={value}" for name, value in case.get("state", {}).items()),
+        ]
         command = [sys.argv[1], calls, folder / case.get("file", ""), *query, *numbers]
         run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
         said = json.loads(run.stdout)
@@ -65,11 +74,15 @@ class Conformance(unittest.TestCase):
             self.assertTrue(run.stderr)
             self.assertIn(case.get("generate", ""), run.stderr)
             return None
-        self.assertEqual(said["value"], without(case["answer"], "game", "play", "piles", "period", "state", "turn"))
+        self.assertEqual(
+            said["value"], without(case["answer"], "game", "play", "piles", "period", "state", "turn")
+        )
         return said
 
     def check_moves(self, said, case, as_in_c):
-        self.assertEqual(said.get("moves_error"), "too_many_moves" if "winning" in case else case.get("moves_error"))
+        self.assertEqual(
+            said.get("moves_error"), "too_many_moves" if "winning" in case else case.get("moves_error")
+        )
         if "moves" in case:
             moves = [as_in_c(move) for move in case["moves"]]
             self.assertEqual((said["moves"], said["best"]), (moves, moves[:1]))

@@ -28,6 +28,7 @@ pub fn engine(error: heapbase_engine::Error) -> PyErr {
 pub fn proof(error: heapbase_verify::Error) -> PyErr {
     match error {
         heapbase_verify::Error::Lookup(error) => lookup(error),
+        open @ heapbase_verify::Error::OutOfReach(_) => with_code("unknown", open),
         wrong => with_code("wrong_value", format!("the table is wrong: {wrong}")),
     }
 }

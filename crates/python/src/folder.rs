@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use heapbase_lookup::{self as lookup, Query};
+use heapbase_lookup::{self as lookup, Position, Query};
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 
+use crate::arguments::Given;
 use crate::game::Game;
 use crate::table::Table;
 use crate::value::{Pickled, Value, pickled};
@@ -43,6 +44,16 @@ impl Folder {
             Ok(latest.clone())
         };
         current().map_err(error::lookup)
+    }
+
+    fn table_for(&self, game: &Bound<'_, PyAny>, query: &Query, position: &Position) -> PyResult<Table> {
+        let folder = self.current(|folder| folder.changed_for(query))?;
+        let found = folder.find_at(query, position).map_err(error::lookup)?;
+        let index = folder.tables().take_while(|&table| !std::ptr::eq(table, found)).count();
+        match (Game::unless_named(game)?.filter(Game::is_function), found.path().and_then(Path::file_name)) {
+            (Some(game), Some(name)) => Table::new(self.home.join(name), Some(&game)),
+            _ => Ok(Table::in_folder(&folder, &self.home, index)),
+        }
     }
 }
 
@@ -87,38 +98,41 @@ impl Folder {
     /// `game` is a name, a rule file's path or a `Game`.
     /// Without `play` it is the game's default play. Without `metric` any will do: margin is
     /// preferred, then remoteness, then Grundy values. If there is no such table, NotCoveredError
-    /// has the command that generates one.
-    #[pyo3(signature = (game, position, *, play=None, metric=None))]
+    /// has the command that generates one. `set`, `state` and `turn` are as in `solve`.
+    #[pyo3(signature = (game, position, *, play=None, metric=None, set=None, state=None, turn=None))]
+    #[allow(clippy::too_many_arguments)]
     fn find(
         &self,
         game: &Bound<'_, PyAny>,
         position: &Bound<'_, PyAny>,
         play: Option<&str>,
         metric: Option<&str>,
+        set: Given,
+        state: Given,
+        turn: Option<&str>,
     ) -> PyResult<Table> {
-        let query = query(game, play, metric)?;
-        let folder = self.current(|folder| folder.changed_for(&query))?;
-        let found = folder.find(&query, &arguments::position(position)?);
-        let found = found.map_err(error::lookup)?;
-        let index = folder.tables().take_while(|&table| !std::ptr::eq(table, found)).count();
-        match (Game::unless_named(game)?.filter(Game::is_function), found.path().and_then(Path::file_name)) {
-            (Some(game), Some(name)) => Table::new(self.home.join(name), Some(&game)),
-            _ => Ok(Table::in_folder(&folder, &self.home, index)),
-        }
+        self.table_for(
+            game,
+            &query(game, set, play, metric)?,
+            &arguments::position(position, None, state, turn)?,
+        )
     }
 
     /// The value of `position`, from the table that `find` gives.
-    #[pyo3(signature = (game, position, *, play=None, metric=None))]
+    #[pyo3(signature = (game, position, *, play=None, metric=None, set=None, state=None, turn=None))]
+    #[allow(clippy::too_many_arguments)]
     fn probe(
         &self,
         game: &Bound<'_, PyAny>,
         position: &Bound<'_, PyAny>,
         play: Option<&str>,
         metric: Option<&str>,
+        set: Given,
+        state: Given,
+        turn: Option<&str>,
     ) -> PyResult<Value> {
-        // An iterator gives its piles only once.
-        let piles = arguments::position(position)?.into_pyobject(position.py())?;
-        self.find(game, &piles, play, metric)?.probe(&piles)
+        let position = arguments::position(position, None, state, turn)?;
+        self.table_for(game, &query(game, set, play, metric)?, &position)?.value(&position)
     }
 
     /// Pickles as its full path, and is opened afresh.
@@ -142,11 +156,17 @@ impl Folder {
     }
 }
 
-fn query(game: &Bound<'_, PyAny>, play: Option<&str>, metric: Option<&str>) -> PyResult<Query> {
+fn query(game: &Bound<'_, PyAny>, set: Given, play: Option<&str>, metric: Option<&str>) -> PyResult<Query> {
     let query = match Game::unless_named(game)? {
         Some(own) => {
+            let own = own.with(set)?;
             let query = Query::of(&own.rules(false, None)).unwrap_or_else(|| Query::new(&own.name()));
             game.extract::<PathBuf>().into_iter().fold(query, Query::file)
+        }
+        None if !arguments::named_numbers("set", set)?.is_empty() => {
+            return Err(error::invalid_request(
+                "set= needs the game's rules: give a rule file's path, or a Game",
+            ));
         }
         None => Query::new(game.extract()?),
     };

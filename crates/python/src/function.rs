@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use heapbase_core::game::Fault;
-use heapbase_core::{Game, Metric, Order, Play, Sink};
+use heapbase_core::game::{Child, ChildSink, Fault, Mover};
+use heapbase_core::text::{narrowed, spaced, wide_total, widened};
+use heapbase_core::{Game, Metric, Order, Outcome, Play, Side, Sink};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -55,7 +56,7 @@ impl Game for Function {
     }
 
     fn default_metric(&self) -> Metric {
-        Metric::Grundy
+        if self.play == Play::Score { Metric::Lead } else { Metric::Grundy }
     }
 
     fn splits(&self) -> bool {
@@ -67,21 +68,52 @@ impl Game for Function {
     }
 
     fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {
-        let (moves, position) = (self.moves.clone(), position.to_vec());
-        let call = move |py: Python<'_>| children(moves.bind(py), &position);
+        for child in self.children(widened(position))? {
+            let too_large =
+                || Fault(format!("a move leaves {}, which only a search can hold", spaced(&child)));
+            sink(&narrowed(&child).ok_or_else(too_large)?);
+        }
+        Ok(())
+    }
+
+    fn own_mover(&self) -> Option<Box<dyn Mover + '_>> {
+        Some(Box::new(self))
+    }
+}
+
+impl Mover for &Function {
+    fn expand(
+        &mut self,
+        piles: &[i64],
+        _: &[i64],
+        _: Side,
+        sink: &mut ChildSink,
+    ) -> Result<Option<Outcome>, Fault> {
+        let counters = wide_total(piles);
+        _ = self.children(piles.to_vec())?.iter().try_for_each(|child| {
+            let score = (counters - wide_total(child)).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+            sink(Child { piles: child, state: &[], score })
+        });
+        Ok(None)
+    }
+}
+
+impl Function {
+    /// Calls the function, on the thread where it must run.
+    fn children(&self, position: Vec<i64>) -> Result<Vec<Vec<i64>>, Fault> {
+        let (moves, order) = (self.moves.clone(), self.order);
+        let call = move |py: Python<'_>| children(moves.bind(py), &position, order);
         let children = match &self.caller {
             Some(caller) => caller.call(call),
             None => {
                 raised().and_then(|()| Python::attach(call)).map_err(|error| RAISED.set(Some(error))).ok()
             }
         };
-        let children = children.ok_or_else(|| Fault("the function raised an exception".to_owned()))?;
-        children.iter().for_each(|child| sink(child));
-        Ok(())
+        children.ok_or_else(|| Fault("the function raised an exception".to_owned()))
     }
 }
 
-fn children(moves: &Bound<'_, PyAny>, position: &[u32]) -> PyResult<Vec<Vec<u32>>> {
+fn children(moves: &Bound<'_, PyAny>, position: &[i64], order: Order) -> PyResult<Vec<Vec<i64>>> {
     let (py, position) = (moves.py(), PyTuple::new(moves.py(), position)?);
     let result = moves.call1((&position,))?;
     let expected = |given: &Bound<'_, PyAny>| {
@@ -96,12 +128,22 @@ fn children(moves: &Bound<'_, PyAny>, position: &[u32]) -> PyResult<Vec<Vec<u32>
         if child.is_instance_of::<PyString>() || child.try_iter().is_err() {
             return Err(expected(&child));
         }
-        children.push(arguments::position(&child).map_err(|fault| match error::is_ours(py, &fault) {
-            true => error::with_code(
-                "broken_rules",
-                format!("moves({position}) gave a child in which {}", fault.value(py)),
-            ),
-            false => fault,
+        children.push(arguments::piles(&child, Some(order)).map_err(|fault| {
+            match error::is_ours(py, &fault) {
+                true => {
+                    let is_tuple =
+                        arguments::piles(&child, None).is_ok_and(|piles| piles.iter().any(|&pile| pile < 0));
+                    let advice = if is_tuple {
+                        "; if such numbers are meant, make the Game with order=\"tuple\""
+                    } else {
+                        ""
+                    };
+                    let message =
+                        format!("moves({position}) gave a child in which {}{advice}", fault.value(py));
+                    error::with_code("broken_rules", message)
+                }
+                false => fault,
+            }
         })?);
         if children.len() > MAX_CHILDREN {
             return Err(error::with_code(

@@ -10,18 +10,20 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
+use crate::arguments::Given;
 use crate::caller::Caller;
 use crate::function::Function;
 use crate::{arguments, error};
 
-/// A game of your own, for `generate` and `solve`.
+/// A game of your own, for `solve`, `generate`, `prove` and `quotient`.
 ///
 /// `rules` is the text of a rule file. It runs at full speed, and its tables store it.
 ///
 /// `moves` is instead a function from a tuple of piles to the positions that are one move away. With
 /// `order` "heaps" or "row" it is given the non-empty piles, largest first; with "line" or "ring",
-/// every place. `play` is its default play. `splits` says whether a move may split a heap or move
-/// counters between heaps, which is assumed only for a table up to a total.
+/// every place; with "tuple", any whole numbers, with nothing sorted or dropped. `play` is its default
+/// play. `solve` and `generate(reachable=)` take any move. For a table of a whole domain, `splits` says
+/// whether a move may split a heap or move counters between heaps, which is assumed only up to a total.
 ///
 /// `version` is any text that you change whenever the function's moves change. `generate` keeps a table or
 /// a checkpoint of the function only if its version is the same; with no version, it solves again.
@@ -83,10 +85,10 @@ impl Game {
         }
     }
 
-    /// "heaps", "row", "line" or "ring".
-    #[getter]
-    fn order(&self) -> &'static str {
-        self.rules(false, None).order().name()
+    /// "heaps", "fixed-heaps", "row", "free-row", "line", "ring" or "tuple".
+    #[getter(order)]
+    fn order_name(&self) -> &'static str {
+        self.order().name()
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
@@ -107,25 +109,27 @@ impl Game {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Game {}, {}>", self.name(), self.order())
+        format!("<Game {}, {}>", self.name(), self.order_name())
     }
 }
 
 impl Game {
-    /// The game that an argument means: a `Game`, a built-in game's name, or a rule file's path.
-    pub fn from_argument(object: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Self::unless_named(object)?.map_or_else(
-            || {
+    /// The game that an argument means: a `Game`, a built-in game's name, or a rule file's path. `set` gives values
+    /// to the parameters of its rules.
+    pub fn from_argument(object: &Bound<'_, PyAny>, set: Given) -> PyResult<Self> {
+        let game = match Self::unless_named(object)? {
+            Some(game) => game,
+            None => {
                 let parsed = object.extract::<String>()?.parse();
-                parsed
-                    .map(|game| Self(Kind::BuiltIn(game)))
-                    .map_err(|fault| error::with_code(ErrorKind::UnknownGame.code(), fault))
-            },
-            Ok,
-        )
+                Self(Kind::BuiltIn(
+                    parsed.map_err(|fault| error::with_code(ErrorKind::UnknownGame.code(), fault))?,
+                ))
+            }
+        };
+        game.with(set)
     }
 
-    /// The same, but `None` for text that is no rule file's path.
+    /// The game that a `Game` or a rule file's path means; `None` for any other text.
     pub fn unless_named(object: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
         if let Ok(game) = object.cast::<Self>() {
             return Ok(Some(game.get().clone()));
@@ -136,6 +140,23 @@ impl Game {
         let rules =
             if object.is_instance_of::<PyString>() { rule_file(&path) } else { read_rules(&path).map(Some) };
         Ok(rules.map_err(error::engine)?.map(|rules| Self(Kind::Rules(rules))))
+    }
+
+    /// The same game, with the values in `set` for its parameters.
+    pub fn with(self, set: Given) -> PyResult<Self> {
+        let values = arguments::named_numbers("set", set)?;
+        match &self.0 {
+            _ if values.is_empty() => Ok(self),
+            Kind::Rules(rules) => Ok(Self(Kind::Rules(rules.with(&values).map_err(error::invalid_request)?))),
+            _ => Err(error::invalid_request(format!(
+                "set= is for rules with parameters, and {} has none",
+                self.name()
+            ))),
+        }
+    }
+
+    pub fn order(&self) -> Order {
+        self.rules(false, None).order()
     }
 
     pub fn is_function(&self) -> bool {

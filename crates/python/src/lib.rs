@@ -6,6 +6,7 @@ mod arrays;
 mod batch;
 mod caller;
 mod error;
+mod filters;
 mod folder;
 mod function;
 mod game;
@@ -13,6 +14,7 @@ mod generate;
 mod positions;
 mod solve;
 mod table;
+mod theorems;
 mod value;
 mod watch;
 
@@ -28,12 +30,13 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::{pile_columns, position_in_cell},
+        batch::{is_right, pile_columns, position_in_cell},
         folder::{Folder, unpickle_folder},
         game::Game,
         generate::{compress_file, generate},
-        solve::{Solution, solution, solve},
+        solve::{Solution, solve, solve_many, unpickle_solution},
         table::Table,
+        theorems::{prove, quotient},
         value::{Move, Value, unpickle_move, unpickle_value},
     };
 

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use heapbase_lookup as lookup;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 use crate::error;
-use crate::value::Value;
+use crate::value::{Value, position_object};
 
 /// A table that stays open for as long as any Python object needs it.
 #[derive(Clone)]
@@ -32,12 +31,12 @@ impl Borrow<lookup::Table> for Shared {
 
 /// An iterator over a table's (position, value) pairs.
 #[pyclass(module = "heapbase")]
-pub struct Positions(lookup::Positions<Shared>, lookup::Play);
+pub struct Positions(lookup::WidePositions<Shared>, lookup::Play);
 
 impl Positions {
     pub fn new(table: Shared, filter: lookup::Filter) -> Self {
         let play = Borrow::<lookup::Table>::borrow(&table).info().play();
-        Self(lookup::Positions::new(table, filter), play)
+        Self(lookup::WidePositions::new(table, filter), play)
     }
 }
 
@@ -51,10 +50,11 @@ impl Positions {
         Err(PyTypeError::new_err("an iterator is neither true nor false: test table.count(...)"))
     }
 
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<(Bound<'py, PyTuple>, Value)>> {
+    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<(Bound<'py, PyAny>, Value)>> {
         // `list(table)` runs no bytecode, and so would never see Ctrl-C.
         py.check_signals()?;
-        let next = self.0.next_borrowed().transpose().map_err(error::lookup)?;
-        next.map(|(piles, value)| Ok((PyTuple::new(py, piles)?, Value::new(value, self.1)))).transpose()
+        let next = self.0.next().transpose().map_err(error::lookup)?;
+        next.map(|(position, value)| Ok((position_object(py, &position)?, Value::new(value, self.1))))
+            .transpose()
     }
 }

@@ -2,16 +2,16 @@
 
 use std::hash::{Hash, Hasher};
 
-use heapbase_lookup::{self as lookup, Outcome, Play};
+use heapbase_lookup::{self as lookup, Outcome, Play, Position, WideMove};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
-use crate::error;
+use crate::{arguments, error};
 
 /// What a table says about one position.
 ///
-/// Of `margin`, `remoteness` and `grundy`, those that the table does not store are None.
+/// Of `margin`, `remoteness`, `grundy` and `lead`, those that the table does not store are None.
 #[pyclass(frozen, eq, hash, subclass, module = "heapbase")]
 #[derive(Clone, Copy)]
 pub struct Value {
@@ -28,7 +28,7 @@ impl Value {
     /// The value as part of a `repr`.
     pub fn fields(self) -> String {
         let label = self.value.metric().label(self.play);
-        let amount = self.value.amount().map(|amount| format!(", {label}={amount}"));
+        let amount = self.value.number().map(|amount| format!(", {label}={amount}"));
         format!("outcome='{}'{}", self.value.outcome(), amount.unwrap_or_default())
     }
 }
@@ -49,7 +49,7 @@ impl Hash for Value {
 
 #[pymethods]
 impl Value {
-    /// "win" or "loss", for the player to move.
+    /// "win", "loss" or "draw", for the player to move.
     #[getter]
     fn outcome(&self) -> &'static str {
         self.value.outcome().name()
@@ -61,13 +61,19 @@ impl Value {
         self.value.outcome() == Outcome::Win
     }
 
+    /// Whether neither player wins: play goes on for ever, or the scores are level.
+    #[getter]
+    fn draw(&self) -> bool {
+        self.value.outcome() == Outcome::Draw
+    }
+
     /// The counters that the winner picks up from here on.
     #[getter]
     fn margin(&self) -> Option<u64> {
         self.value.margin()
     }
 
-    /// The moves left, the winner hurrying and the loser delaying.
+    /// The moves left, the winner hurrying and the loser delaying. A draw has none.
     #[getter]
     fn remoteness(&self) -> Option<u64> {
         self.value.remoteness()
@@ -79,13 +85,19 @@ impl Value {
         self.value.grundy()
     }
 
+    /// The points that the player to move scores from here on, less the opponent's.
+    #[getter]
+    fn lead(&self) -> Option<i64> {
+        self.value.lead()
+    }
+
     fn __bool__(&self) -> PyResult<bool> {
         Err(PyTypeError::new_err("a value is neither true nor false: test value.win, or `is not None`"))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, ([&'static str; 3], u64)>> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, ([&'static str; 3], i64)>> {
         let names = [self.value.outcome().name(), self.value.metric().name(), self.play.name()];
-        pickled(py, "_value", (names, self.value.amount().unwrap_or(0)))
+        pickled(py, "_value", (names, self.value.number().unwrap_or(0)))
     }
 
     fn __repr__(&self) -> String {
@@ -95,40 +107,77 @@ impl Value {
 
 /// A move, and what it is worth to the player who makes it.
 ///
-/// Of `margin`, `remoteness` and `grundy`, those that the table does not store are None.
+/// Of `margin`, `remoteness`, `grundy` and `lead`, those that the table does not store are None.
 #[pyclass(frozen, eq, hash, from_py_object, module = "heapbase")]
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Move {
-    take: u64,
-    to: Vec<u32>,
+    /// Negative if the move adds counters.
+    take: i128,
+    to: Position,
+    score: Option<i64>,
     worth: Value,
 }
 
 impl Move {
-    pub fn of(made: &lookup::Move, play: Play) -> Self {
-        Self { take: made.take(), to: made.to().to_vec(), worth: Value::new(made.value(), play) }
+    pub fn of(made: &WideMove, play: Play) -> Self {
+        let score = (play == Play::Score).then(|| made.score());
+        Self { take: made.step().take, to: made.to().clone(), score, worth: Value::new(made.value(), play) }
     }
 
-    pub fn list(moves: &[lookup::Move], play: Play) -> Vec<Self> {
+    pub fn of_narrow(made: &lookup::Move, play: Play) -> Self {
+        Self {
+            take: made.take().into(),
+            to: made.to().into(),
+            score: None,
+            worth: Value::new(made.value(), play),
+        }
+    }
+
+    pub fn list(moves: &[WideMove], play: Play) -> Vec<Self> {
         moves.iter().map(|made| Self::of(made, play)).collect()
     }
 }
 
 #[pymethods]
 impl Move {
-    /// The counters taken, from all piles together.
+    /// The counters taken, from all piles together; 0 if the move adds counters.
     #[getter]
-    fn take(&self) -> u64 {
-        self.take
+    fn take(&self) -> i128 {
+        self.take.max(0)
+    }
+
+    /// The counters that the move adds to the total; 0 if it takes counters.
+    #[getter]
+    fn add(&self) -> i128 {
+        -self.take.min(0)
+    }
+
+    /// The points that the move scores; None unless play is for a score.
+    #[getter]
+    fn score(&self) -> Option<i64> {
+        self.score
     }
 
     /// The position left, in the order given. An emptied heap stays as 0; an emptied pile leaves a row.
+    /// In a game with state or sides it is a `Position`, which carries those too.
     #[getter]
-    fn to<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, &self.to)
+    fn to<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        position_object(py, &self.to)
     }
 
-    /// "win" or "loss", for the player who makes the move.
+    /// The state that the move leaves, by name. It is empty if the game has no state.
+    #[getter]
+    fn state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.to.state().into_py_dict(py)
+    }
+
+    /// The side that moves next, "left" or "right"; None if the game has no sides.
+    #[getter]
+    fn turn(&self) -> Option<&'static str> {
+        self.to.turn().map(lookup::Side::name)
+    }
+
+    /// "win", "loss" or "draw", for the player who makes the move.
     #[getter]
     fn outcome(&self) -> &'static str {
         self.worth.outcome()
@@ -138,6 +187,12 @@ impl Move {
     #[getter]
     fn win(&self) -> bool {
         self.worth.win()
+    }
+
+    /// Whether the move leads to a draw.
+    #[getter]
+    fn draw(&self) -> bool {
+        self.worth.draw()
     }
 
     /// The counters that the winner picks up, with this move's if it is the winner's.
@@ -158,13 +213,38 @@ impl Move {
         self.worth.grundy()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, (u64, Vec<u32>, Value)>> {
-        pickled(py, "_move", (self.take, self.to.clone(), self.worth))
+    /// The points that the player scores from here on, with this move's, less the opponent's.
+    #[getter]
+    fn lead(&self) -> Option<i64> {
+        self.worth.lead()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Pickled<'py, Bound<'py, PyTuple>>> {
+        let parts = (self.take, self.to(py)?, self.worth, self.score);
+        pickled(py, "_move", parts.into_pyobject(py)?)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(format!("Move(take={}, to={}, {})", self.take, self.to(py)?, self.worth.fields()))
+        let mut fields = vec![format!("take={}", self.take())];
+        fields.extend((self.add() > 0).then(|| format!("add={}", self.add())));
+        fields.push(format!("to={}", PyTuple::new(py, self.to.piles())?));
+        if self.to.state().len() > 0 {
+            fields.push(format!("state={}", self.state(py)?));
+        }
+        fields.extend(self.turn().map(|turn| format!("turn='{turn}'")));
+        fields.extend(self.score.map(|score| format!("score={score}")));
+        Ok(format!("Move({}, {})", fields.join(", "), self.worth.fields()))
     }
+}
+
+/// A tuple of the piles, which is a `Position` if there is more to `position` than piles.
+pub fn position_object<'py>(py: Python<'py>, position: &Position) -> PyResult<Bound<'py, PyAny>> {
+    let piles = PyTuple::new(py, position.piles())?;
+    if position.is_piles_alone() {
+        return Ok(piles.into_any());
+    }
+    let (state, turn) = (position.state().into_py_dict(py)?, position.turn().map(lookup::Side::name));
+    arguments::position_class(py)?.call1((piles, state, turn))
 }
 
 /// What `pickle` stores of an object: a function that makes it, and its arguments.
@@ -175,14 +255,15 @@ pub fn pickled<'py, A>(py: Python<'py>, function: &str, arguments: A) -> PyResul
 }
 
 #[pyfunction(name = "_value")]
-pub fn unpickle_value(names: [String; 3], amount: u32) -> PyResult<Value> {
+pub fn unpickle_value(names: [String; 3], amount: i64) -> PyResult<Value> {
     let [outcome, metric, play] = names;
     let value =
-        || Ok(Value::new(lookup::Value::new(outcome.parse()?, metric.parse()?, amount), play.parse()?));
+        || Ok(Value::new(lookup::Value::wide(outcome.parse()?, metric.parse()?, amount), play.parse()?));
     value().map_err(|fault: lookup::NameError| error::invalid_request(fault))
 }
 
 #[pyfunction(name = "_move")]
-pub fn unpickle_move(take: u64, to: Vec<u32>, value: &Value) -> Move {
-    Move { take, to, worth: *value }
+#[pyo3(signature = (take, to, value, score=None))]
+pub fn unpickle_move(take: i128, to: &Bound<'_, PyAny>, value: &Value, score: Option<i64>) -> PyResult<Move> {
+    Ok(Move { take, to: arguments::position(to, None, None, None)?, score, worth: *value })
 }

@@ -78,6 +78,15 @@ impl Watcher {
                 return warn("another run is generating this table; waiting for it");
             }
             Event::Discarded { reason: text, .. } | Event::Notice { text, .. } => return warn(text),
+            Event::Status { text, .. } if self.displayed => {
+                let (display, text) = (self.function.clone(), text.to_owned());
+                caller.call(move |py| {
+                    display.map(|display| display.call_method1(py, "status", (text,))).transpose()
+                });
+                return;
+            }
+            // The work has no known length. The function still hears of it, and so can stop it.
+            Event::Status { .. } => (0, 1, None),
             Event::Started { positions, .. } => return self.positions = positions,
             Event::Resumed { solved, .. } => (solved, self.positions, None),
             Event::Progress { solved, positions, .. } => (solved, positions, None),

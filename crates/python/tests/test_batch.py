@@ -59,7 +59,7 @@ def test_no_rows_and_no_piles(nim):
         ([8, 0], np.uint8, "outside_table", "outside"),
         ([1, 2], np.int32, "rising_row", "rises"),
         ([1, -1], np.int8, "bad_position", "-1 is negative"),
-        ([2**32 + 1, 0], np.int64, "bad_position", "4294967297 is too large"),
+        ([2**32 + 1, 0], np.int64, "outside_table", "4294967297 .*outside"),
         ([2**64 - 1, 0], np.uint64, "bad_position", "18446744073709551615 is too large"),
     ],
 )

@@ -92,7 +92,7 @@ def test_other_batches(nim):
         (np.array([[1, 2], [1, 2.5]]), "2.5 is not an integer"),
         (np.array([[1, 2], [1, np.nan]]), "nan is not an integer"),
         (np.array([[1, 2], [1, -1.0]]), "-1 is negative"),
-        (np.array([[1, 2], [1, 2.0**32]]), "too large"),
+        (np.array([[1, 2], [1, 2.0**53]]), "too large"),
         (pd.DataFrame({"a": pd.array([1, None], "Int64"), "b": [1, 2]}), "missing"),
         (pd.DataFrame({"a": [1, "x"], "b": [1, 2]}), "'x' in the column 'a'"),
     ],

@@ -39,7 +39,7 @@ def test_forms_of_a_position(nim, position):
         ([True], "True is not an integer"),
         (["3"], "'3' is not an integer"),
         ([[1, 2]], "is not an integer"),
-        ([2**32 + 1], "4294967297 is too large"),
+        ([2**63], "9223372036854775808 is too large"),
         ([10**5000], "is too large"),
         ("1.5", "not a whole number"),
         (itertools.repeat(0), "at most 10000 piles"),
@@ -79,7 +79,7 @@ def test_filters_agree_with_filtering_by_hand(nim):
         ]
 
 
-@pytest.mark.parametrize("filters", [{"outcome": "draw"}, {"total": -1}, {"piles": 1.5}, {"piles": 2**32}])
+@pytest.mark.parametrize("filters", [{"outcome": "tie"}, {"total": -1}, {"piles": 1.5}, {"piles": 2**32}])
 def test_a_bad_filter(nim, filters):
     with pytest.raises(heapbase.RequestError) as raised:
         nim.select(**filters)
@@ -88,7 +88,7 @@ def test_a_bad_filter(nim, filters):
 
 def test_a_box_that_cuts_off_the_total_warns():
     small = heapbase.generate("nim", 3, 14)
-    with pytest.warns(UserWarning, match="cuts off this total.*3x27"):
+    with pytest.warns(UserWarning, match="cuts off total 30.*3x27"):
         assert len(list(small.select(outcome="loss", total=30, piles=3, distinct=True))) == 6
 
 

@@ -47,6 +47,34 @@ class RequestError(Error, ValueError):
     __module__ = "heapbase"
 
 
+class UnknownError(RequestError):
+    """A search or a proof ended with the answer still open. More `seconds` may settle it.
+
+    Attributes:
+        cause: Why `prove` has no proof: "out_of_reach", "no_automaton", "out_of_room" or "tested".
+        tested_to: The height to which a conjecture that could not be proved was tested, or None.
+    """
+
+    __module__ = "heapbase"
+
+    cause: str | None = None
+    tested_to: int | None = None
+
+
+class RefutedError(Error):
+    """A conjecture is false.
+
+    Attributes:
+        counterexample: The least position for which it fails.
+        outcome: That position's true outcome.
+    """
+
+    __module__ = "heapbase"
+
+    counterexample: tuple[int, ...] = ()
+    outcome: str = ""
+
+
 class _TooLargeError(RequestError, MemoryError):
     """The result would not fit in memory."""
 
@@ -63,6 +91,8 @@ _CLASSES: dict[str, type[Error]] = {
     "unsupported": BadTableError,
     "wrong_value": BadTableError,
     "io": FileError,
+    "unknown": UnknownError,
+    "refuted": RefutedError,
 }
 
 

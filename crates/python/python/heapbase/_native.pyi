@@ -1,11 +1,11 @@
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, NoReturn, SupportsIndex, TypeAlias, final
+from typing import Any, Literal, NoReturn, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from typing_extensions import disjoint_base
+from typing_extensions import Unpack, disjoint_base
 
 from heapbase._errors import Error
 from heapbase._values import Values
@@ -15,6 +15,21 @@ _Position: TypeAlias = Iterable[SupportsIndex] | NDArray[np.integer[Any]] | str
 _Game: TypeAlias = Game | _Path
 _Progress: TypeAlias = bool | Callable[[int, int], object] | None
 _Pairs: TypeAlias = Iterator[tuple[tuple[int, ...], Value]]
+_Numbers: TypeAlias = Mapping[str, SupportsIndex] | str | None
+_Outcome: TypeAlias = Literal["win", "loss", "draw"]
+_Side: TypeAlias = Literal["left", "right"]
+
+@type_check_only
+class _Filters(TypedDict, total=False):
+    outcome: str | None
+    total: SupportsIndex | None
+    piles: SupportsIndex | None
+    max: SupportsIndex | None
+    where: str | None
+    turn: str | None
+    distinct: bool
+    ordered: bool
+    classes: bool
 
 __all__ = [
     "_SAMPLE_ROWS",
@@ -27,6 +42,7 @@ __all__ = [
     "__version__",
     "_command",
     "_folder",
+    "_is_right",
     "_move",
     "_pile_columns",
     "_position",
@@ -34,7 +50,10 @@ __all__ = [
     "_value",
     "compress",
     "generate",
+    "prove",
+    "quotient",
     "solve",
+    "solve_many",
 ]
 __version__: str
 _SAMPLE_ROWS: int
@@ -42,15 +61,19 @@ _SAMPLE_ROWS: int
 @disjoint_base
 class Value:
     @property
-    def outcome(self) -> Literal["win", "loss"]: ...
+    def outcome(self) -> _Outcome: ...
     @property
     def win(self) -> bool: ...
+    @property
+    def draw(self) -> bool: ...
     @property
     def margin(self) -> int | None: ...
     @property
     def remoteness(self) -> int | None: ...
     @property
     def grundy(self) -> int | None: ...
+    @property
+    def lead(self) -> int | None: ...
     def __bool__(self) -> NoReturn: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -60,26 +83,48 @@ class Move:
     @property
     def take(self) -> int: ...
     @property
+    def add(self) -> int: ...
+    @property
+    def score(self) -> int | None: ...
+    @property
     def to(self) -> tuple[int, ...]: ...
     @property
-    def outcome(self) -> Literal["win", "loss"]: ...
+    def state(self) -> dict[str, int]: ...
+    @property
+    def turn(self) -> _Side | None: ...
+    @property
+    def outcome(self) -> _Outcome: ...
     @property
     def win(self) -> bool: ...
+    @property
+    def draw(self) -> bool: ...
     @property
     def margin(self) -> int | None: ...
     @property
     def remoteness(self) -> int | None: ...
     @property
     def grundy(self) -> int | None: ...
+    @property
+    def lead(self) -> int | None: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
 @final
 class Solution(Value):
     @property
+    def position(self) -> tuple[int, ...]: ...
+    @property
+    def state(self) -> dict[str, int]: ...
+    @property
+    def turn(self) -> _Side | None: ...
+    @property
+    def class_(self) -> Literal["L", "R", "N", "P"] | None: ...
+    @property
+    def genus(self) -> str | None: ...
+    @property
     def play(self) -> str: ...
     @property
-    def method(self) -> Literal["table", "induction", "theorem"]: ...
+    def method(self) -> Literal["table", "induction", "theorem", "search"]: ...
     @property
     def how(self) -> str: ...
     @property
@@ -123,50 +168,42 @@ class Table:
     @property
     def domain(self) -> str: ...
     @property
-    def positions(self) -> int: ...
+    def positions(self) -> int | None: ...
+    @property
+    def theorem(self) -> dict[str, Any] | None: ...
     @property
     def period(self) -> tuple[int, int] | None: ...
     @property
-    def piles(self) -> int: ...
+    def piles(self) -> int | None: ...
     @property
-    def height(self) -> int: ...
-    def probe(self, position: _Position) -> Value: ...
-    def probe_batch(self, positions: ArrayLike, *, columns: Sequence[Hashable] | None = None) -> Values: ...
-    def moves(self, position: _Position) -> list[Move]: ...
-    def best_move(self, position: _Position) -> Move | None: ...
-    def best_line(self, position: _Position) -> list[Move]: ...
-    def select(
+    def height(self) -> int | None: ...
+    def describe(self, format: str = "text") -> str: ...
+    def probe(self, position: _Position, *, state: _Numbers = None, turn: str | None = None) -> Value: ...
+    def probe_batch(
         self,
+        positions: ArrayLike,
         *,
-        outcome: str | None = None,
-        total: SupportsIndex | None = None,
-        piles: SupportsIndex | None = None,
-        distinct: bool = False,
-    ) -> _Pairs: ...
-    def count(
-        self,
-        *,
-        outcome: str | None = None,
-        total: SupportsIndex | None = None,
-        piles: SupportsIndex | None = None,
-        distinct: bool = False,
-    ) -> int: ...
-    def to_numpy(
-        self,
-        *,
-        outcome: str | None = None,
-        total: SupportsIndex | None = None,
-        piles: SupportsIndex | None = None,
-        distinct: bool = False,
-    ) -> NDArray[np.void]: ...
-    def to_pandas(
-        self,
-        *,
-        outcome: str | None = None,
-        total: SupportsIndex | None = None,
-        piles: SupportsIndex | None = None,
-        distinct: bool = False,
-    ) -> Any: ...
+        columns: Sequence[Hashable] | None = None,
+        state: Mapping[str, ArrayLike] | str | None = None,
+        turn: ArrayLike | None = None,
+    ) -> Values: ...
+    def moves(
+        self, position: _Position, *, state: _Numbers = None, turn: str | None = None
+    ) -> list[Move]: ...
+    def winning(
+        self, position: _Position, *, state: _Numbers = None, turn: str | None = None
+    ) -> list[Move]: ...
+    def best_move(
+        self, position: _Position, *, state: _Numbers = None, turn: str | None = None
+    ) -> Move | None: ...
+    def best_line(
+        self, position: _Position, *, state: _Numbers = None, turn: str | None = None
+    ) -> list[Move]: ...
+    def select(self, **filters: Unpack[_Filters]) -> _Pairs: ...
+    def count(self, **filters: Unpack[_Filters]) -> int: ...
+    def sum(self, expression: str, **filters: Unpack[_Filters]) -> int: ...
+    def to_numpy(self, **filters: Unpack[_Filters]) -> NDArray[np.void]: ...
+    def to_pandas(self, **filters: Unpack[_Filters]) -> Any: ...
     def grid(
         self, max: SupportsIndex | None = None, *, fixed: _Position | None = None, show: str = "value"
     ) -> NDArray[np.int64]: ...
@@ -187,10 +224,26 @@ class Folder:
     @property
     def skipped(self) -> list[Error]: ...
     def find(
-        self, game: _Game, position: _Position, *, play: str | None = None, metric: str | None = None
+        self,
+        game: _Game,
+        position: _Position,
+        *,
+        play: str | None = None,
+        metric: str | None = None,
+        set: _Numbers = None,
+        state: _Numbers = None,
+        turn: str | None = None,
     ) -> Table: ...
     def probe(
-        self, game: _Game, position: _Position, *, play: str | None = None, metric: str | None = None
+        self,
+        game: _Game,
+        position: _Position,
+        *,
+        play: str | None = None,
+        metric: str | None = None,
+        set: _Numbers = None,
+        state: _Numbers = None,
+        turn: str | None = None,
     ) -> Value: ...
 
 def generate(
@@ -201,6 +254,11 @@ def generate(
     start: _Position | None = None,
     under: _Position | None = None,
     total: SupportsIndex | None = None,
+    reachable: _Position | None = None,
+    set: _Numbers = None,
+    state: _Numbers = None,
+    turn: str | None = None,
+    seconds: float | None = None,
     play: str | None = None,
     metric: str | None = None,
     compress: bool = False,
@@ -223,16 +281,64 @@ def solve(
     game: _Game,
     position: _Position,
     *,
+    set: _Numbers = None,
+    state: _Numbers = None,
+    turn: str | None = None,
     play: str | None = None,
     metric: str | None = None,
+    seconds: float | None = None,
     threads: SupportsIndex | None = None,
     folder: _Path | None = None,
     progress: _Progress = None,
 ) -> Solution: ...
+def solve_many(
+    game: _Game,
+    positions: Iterable[_Position],
+    *,
+    set: _Numbers = None,
+    state: _Numbers = None,
+    turn: str | None = None,
+    play: str | None = None,
+    metric: str | None = None,
+    seconds: float | None = None,
+    threads: SupportsIndex | None = None,
+    folder: _Path | None = None,
+    progress: _Progress = None,
+) -> list[Value]: ...
+def prove(
+    game: _Game,
+    piles: SupportsIndex,
+    *,
+    set: _Numbers = None,
+    play: str | None = None,
+    metric: str | None = None,
+    losses: str | None = None,
+    numeration: str | None = None,
+    seconds: float | None = None,
+    memory: SupportsIndex | str | None = None,
+    threads: SupportsIndex | None = None,
+    folder: _Path | None = None,
+    output: _Path | None = None,
+    force: bool = False,
+    progress: _Progress = None,
+) -> Table: ...
+def quotient(
+    game: _Game,
+    *,
+    set: _Numbers = None,
+    to_heap: SupportsIndex | None = None,
+    seconds: float | None = None,
+    memory: SupportsIndex | str | None = None,
+    folder: _Path | None = None,
+    output: _Path | None = None,
+    force: bool = False,
+    progress: _Progress = None,
+) -> Table: ...
 def _command(arguments: Sequence[str]) -> int: ...
 def _pile_columns(names: Sequence[str], samples: Sequence[Sequence[str]]) -> tuple[list[int], bool]: ...
 def _position(cell: _Position) -> list[int]: ...
 def _folder(path: _Path) -> Folder: ...
 def _value(names: Sequence[str], amount: int) -> Value: ...
-def _move(take: int, to: Sequence[int], value: Value) -> Move: ...
-def _solution(value: Value, findings: tuple[Any, ...]) -> Solution: ...
+def _is_right(turn: str) -> bool: ...
+def _move(take: int, to: Sequence[int], value: Value, score: int | None = None) -> Move: ...
+def _solution(value: Value, position: Sequence[int], findings: dict[str, Any]) -> Solution: ...

@@ -32,8 +32,17 @@ class Display:
         if solved_before < solved < positions:
             left = (now - started) * (positions - solved) / (solved - solved_before)
             line += f", {timedelta(seconds=round(left))} left"
+        self._draw(line)
+
+    def status(self, text: str) -> None:
+        """Says how work of unknown length stands."""
+        self._task, self._first = None, None
+        if time.monotonic() - self._drawn_at >= _REDRAW_SECONDS:
+            self._draw(f"{self._label}: {text}")
+
+    def _draw(self, line: str) -> None:
         print(f"\r{line:{self._width}}", end="", file=sys.stderr, flush=True)
-        self._drawn_at, self._width = now, len(line)
+        self._drawn_at, self._width = time.monotonic(), len(line)
 
     def close(self, finished: bool) -> None:
         """Ends the line, if one was drawn."""

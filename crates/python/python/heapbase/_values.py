@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 class Values(dict[str, Any]):
     """The values of a batch: one array for each attribute, with an element for each row.
 
-    Of `margin`, `remoteness` and `grundy`, those that the table does not store are None. It is also
-    a dict of the other arrays, so that `pandas.DataFrame(values)` has them as columns. Its length
-    is the number of rows.
+    Of `margin`, `remoteness`, `grundy` and `lead`, those that the table does not store are None. It is
+    also a dict of the other arrays, so that `pandas.DataFrame(values)` has them as columns; `draw` is
+    among them if the table can have draws. Its length is the number of rows.
     """
 
     __module__ = "heapbase"
@@ -29,19 +29,30 @@ class Values(dict[str, Any]):
         return win
 
     @property
+    def draw(self) -> NDArray[np.bool_]:
+        """Whether neither player wins, as booleans."""
+        draw: NDArray[np.bool_] = self["draw"] if "draw" in self else self.win & False
+        return draw
+
+    @property
     def margin(self) -> NDArray[np.int64] | None:
         """The counters that the winner picks up, as int64."""
         return self.get("margin")
 
     @property
     def remoteness(self) -> NDArray[np.int64] | None:
-        """The moves left under best play, as int64."""
+        """The moves left under best play, as int64; -1 for a draw."""
         return self.get("remoteness")
 
     @property
     def grundy(self) -> NDArray[np.int64] | None:
         """The Grundy values, as int64. Those of misère play do not add by xor."""
         return self.get("grundy")
+
+    @property
+    def lead(self) -> NDArray[np.int64] | None:
+        """The points that the player to move scores from here on, less the opponent's, as int64."""
+        return self.get("lead")
 
     def __len__(self) -> int:
         return len(self.win)
