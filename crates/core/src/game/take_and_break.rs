@@ -1,8 +1,9 @@
 //! Take-and-break games: a move takes from one heap, and leaves none, one or two in its place.
 
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use super::amounts::Amounts;
+use super::mover::{Child, ChildSink};
 
 /// All the moves of such a game, as data. A game that gives this description has its single heaps
 /// solved by the sparse space method, and its periods proved.
@@ -40,6 +41,27 @@ impl TakeAndBreak {
     pub fn count(&self, heap: u32) -> u64 {
         let splits: u64 = self.splits(heap).map(|(_, smaller)| u64::from(*smaller.end())).sum();
         u64::from(self.whole.contains(heap)) + self.part.count(heap.saturating_sub(1)) + splits
+    }
+
+    /// The same moves for wide `heaps`, which are sorted, until `sink` breaks. A heap past the narrow numbers needs bounded takes.
+    pub(super) fn wide_moves(&self, heaps: &[i64], sink: &mut ChildSink) -> ControlFlow<()> {
+        for (i, &heap) in heaps.iter().enumerate().filter(|&(i, heap)| heaps.get(i + 1) != Some(heap)) {
+            let mut child = [heaps, &[0]].concat();
+            let mut leave = |larger: i64, smaller: i64| {
+                (child[i], child[heaps.len()]) = (larger, smaller);
+                sink(Child { piles: &child, state: &[], score: heap - larger - smaller })
+            };
+            let mut takes = Vec::new();
+            self.part.each_run((heap - 1).try_into().unwrap_or(u32::MAX), |run| takes.push(run));
+            takes.into_iter().flatten().try_for_each(|take| leave(heap - i64::from(take), 0))?;
+            if heap.try_into().is_ok_and(|heap| self.whole.contains(heap)) {
+                leave(0, 0)?;
+            }
+            for left in self.split.iter().map(|&take| heap - i64::from(take)) {
+                (1..=(left - i64::from(self.unequal)) / 2).try_for_each(|part| leave(left - part, part))?;
+            }
+        }
+        ControlFlow::Continue(())
     }
 
     /// As [`Game::moves`](super::Game::moves). The larger part of a split heap keeps its place, and

@@ -13,7 +13,7 @@ use crate::value::{Order, Outcome, Play, Side};
 
 /// A game on narrow numbers cannot be stopped while it gives its moves, so it is not asked where it may have more
 /// moves than this.
-const MOST_NARROW_MOVES: u64 = 200_000_000;
+const MOST_NARROW_MOVES: u64 = 40_000_000;
 
 /// Whether no dense table holds this game under this play.
 pub fn needs_search(game: &dyn Game, play: Play) -> bool {
@@ -108,6 +108,12 @@ impl Mover for Widened<'_> {
             || counters > 1000
                 && self.game.most_moves(&self.parent).is_some_and(|most| most > MOST_NARROW_MOVES)
         {
+            if let Some(moves) =
+                self.game.take_and_break().filter(|moves| fits || moves.greatest() < u32::MAX)
+            {
+                _ = moves.wide_moves(piles, sink);
+                return Ok(None);
+            }
             let rules = rules_of(self.game);
             return match rules.as_ref().and_then(Game::own_mover) {
                 Some(mut by_rules) => by_rules.expand(piles, &[], turn, sink),

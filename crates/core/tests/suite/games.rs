@@ -278,3 +278,23 @@ fn random_rules_describe_their_moves_only_as_they_are() {
     }
     assert!(seen > 500 && splits > 150 && unequal > 10, "{seen} {splits} {unequal}");
 }
+
+#[test]
+fn a_huge_heap_has_the_first_moves_of_a_small_one() {
+    use std::ops::ControlFlow;
+    for name in ["kayles", "grundy", "dawsons-chess", "subtract:1,3,4"] {
+        let game: BuiltIn = name.parse().unwrap();
+        let first_moves = |heap: i64| {
+            let mut moves = Vec::new();
+            let mut note = |child: heapbase_core::game::Child| {
+                moves.push((heap - child.piles[0], child.piles.get(1).copied().unwrap_or(0), child.score));
+                if moves.len() < 20 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            heapbase_core::game::mover(&game)
+                .expand(&[heap], &[], heapbase_core::Side::Left, &mut note)
+                .unwrap();
+            moves
+        };
+        assert_eq!(first_moves(i64::MAX), first_moves(101), "{name}");
+    }
+}

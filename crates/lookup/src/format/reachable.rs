@@ -96,29 +96,27 @@ impl Keys {
         for &number in state.iter().rev() {
             (key, largest) = (key << 8 | u128::from(unsigned(number)), largest.max(unsigned(number)));
         }
-        let left_out = u128::from(left_out | u64::from(!self.order.keeps_zeros()));
-        let (mut kept, mut count) = ([0u8; 16], 0);
-        for &pile in piles {
-            largest = largest.max(pile as u64);
-            kept[count % 16] = pile as u8;
-            count += usize::from(left_out >> (pile as u64).min(64) & 1 == 0);
-        }
-        if largest >= LONG.into() {
-            return None;
-        }
-        let kept = &mut kept[..count];
+        let (left_out, mut count) = (left_out | u64::from(!self.order.keeps_zeros()), 0);
+        let is_kept = |pile: i64| pile >= 64 || left_out >> (pile & 63) & 1 == 0;
         if self.order.is_of_heaps() {
-            for sorted in 1..count {
-                let (heap, mut at) = (kept[sorted], sorted);
-                while at > 0 && kept[at - 1] < heap {
-                    kept[at] = kept[at - 1];
+            // An insertion sort, smallest first, which suits a child of sorted heaps.
+            let mut sorted = [0u8; 16];
+            for &heap in piles.iter().rev().filter(|&&heap| is_kept(heap)) {
+                let mut at = count;
+                while at > 0 && sorted[(at - 1) % 16] > heap as u8 {
+                    sorted[at % 16] = sorted[(at - 1) % 16];
                     at -= 1;
                 }
-                kept[at] = heap;
+                (sorted[at % 16], count, largest) = (heap as u8, count + 1, largest.max(heap as u64));
+            }
+            key = sorted[..count].iter().fold(key, |key, &heap| key << 8 | u128::from(heap));
+        } else {
+            for &pile in piles.iter().rev().filter(|&&pile| is_kept(pile)) {
+                (key, count, largest) =
+                    (key << 8 | u128::from(pile as u8), count + 1, largest.max(pile as u64));
             }
         }
-        let key = kept.iter().rev().fold(key, |key, &pile| key << 8 | u128::from(pile));
-        Some((key << 8 | count as u128, 1 + count + state.len() + sides))
+        (largest < LONG.into()).then_some((key << 8 | count as u128, 1 + count + state.len() + sides))
     }
 
     /// The key of a complete position.

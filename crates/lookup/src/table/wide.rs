@@ -33,6 +33,9 @@ impl Table {
     ///
     /// Fails with [`ErrorKind::OutsideTable`] if a search found the position's value without that of every move.
     pub fn moves_at(&self, position: &Position) -> Result<Vec<WideMove>, Error> {
+        if let Some(piles) = self.complete(position)?.plain().filter(|_| self.has_dense_moves()) {
+            return Ok(self.moves(&piles)?.iter().map(|made| WideMove::widened(position, made)).collect());
+        }
         let list = self.move_list(position, usize::MAX)?;
         if list.all_moves {
             return Ok(list.moves);

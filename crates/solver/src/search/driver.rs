@@ -26,12 +26,14 @@ pub type Roots<'a> = &'a dyn Fn(&mut dyn FnMut(&Position) -> Result<(), Stop>) -
 pub struct Effort {
     /// The most work.
     pub work: f64,
+    /// The most new positions.
+    pub positions: f64,
     /// The run stops if it is forecast to take more work than this.
     pub hopeless: f64,
 }
 
 impl Effort {
-    pub const ANY: Self = Self { work: f64::INFINITY, hopeless: f64::INFINITY };
+    pub const ANY: Self = Self { work: f64::INFINITY, positions: f64::INFINITY, hopeless: f64::INFINITY };
 }
 
 pub struct Search {
@@ -90,7 +92,7 @@ impl Search {
     ) -> Result<(), Stop> {
         let most_work = self.explored.work.saturating_add(effort.work as u64);
         loop {
-            let Err(stop) = self.run(game, roots, most_work, effort.hopeless, budget) else { return Ok(()) };
+            let Err(stop) = self.run(game, roots, most_work, effort, budget) else { return Ok(()) };
             let may_draw = self.explored.play != Play::Score
                 && matches!(self.metric, Metric::Outcome | Metric::Remoteness);
             match stop {
@@ -109,11 +111,20 @@ impl Search {
         game: &dyn Game,
         roots: Roots,
         most_work: u64,
-        hopeless: f64,
+        Effort { positions, hopeless, .. }: Effort,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
+        let most_positions = self.positions().saturating_add(positions as u64);
         let (explored, parts) = (&mut self.explored, Parts::default());
-        let mut explorer = Explorer { explored, mover: mover(game), budget, most_work, parts, next_check: 0 };
+        let mut explorer = Explorer {
+            explored,
+            mover: mover(game),
+            budget,
+            most_work,
+            most_positions,
+            parts,
+            next_check: 0,
+        };
         let mut ids = Vec::new();
         roots(&mut |root| {
             let Explored { store, batch, sums, work, .. } = &mut *explorer.explored;

@@ -14,8 +14,9 @@ use super::store::{Id, Store};
 
 /// In a sum of single heaps, this bit of an id says that the move leaves a further part.
 pub const MORE_PARTS: Id = 1 << 31;
-/// The most moves of one position.
-pub const MOST_MOVES: usize = 20_000_000;
+/// The most moves of one position, and the most new positions that those may lead to.
+const MOST_MOVES: usize = 20_000_000;
+pub const MOST_CHILDREN: u64 = 2_000_000;
 /// A position is as much work as this many moves.
 const POSITION_WORK: u64 = 8;
 /// Keys are looked up this many at a time.
@@ -56,8 +57,9 @@ pub struct Explorer<'a, 'b> {
     pub explored: &'a mut Explored,
     pub mover: Box<dyn Mover + 'a>,
     pub budget: &'a mut Budget<'b>,
-    /// The work at which the run ends.
+    /// The work, and the number of positions, at which the run ends.
     pub most_work: u64,
+    pub most_positions: u64,
     /// The position that was last expanded.
     pub parts: Parts,
     pub next_check: u64,
@@ -91,7 +93,11 @@ impl Explorer<'_, '_> {
         }
         self.next_check = self.explored.work + CHECK_WORK;
         check_budget(self.budget, &self.explored.store, bytes)?;
-        if self.explored.work > self.most_work { Err(Stop::Effort) } else { Ok(()) }
+        if self.explored.work > self.most_work || self.explored.store.positions() > self.most_positions {
+            Err(Stop::Effort)
+        } else {
+            Ok(())
+        }
     }
 
     /// The total of the position that was last expanded.
@@ -116,14 +122,18 @@ impl Explorer<'_, '_> {
     fn append_children(&mut self, id: Id, children: &mut Children) -> Result<Option<Outcome>, Stop> {
         self.explored.read(id, &mut self.parts);
         let (Parts { piles, state, turn }, start) = (&self.parts, children.ids.len());
-        let Explored { store, batch, metric, sums, .. } = &mut *self.explored;
+        let Explored { store, batch, metric, sums, work, .. } = &mut *self.explored;
+        let met = store.positions();
         let (total, position) = (wide_total(piles), |batch: &Batch| batch.keys.position(&self.parts));
         let (mut failure, mut further_parts) = (Ok(()), Vec::new());
         let mut look_up = |batch: &mut Batch, ids: &mut Vec<Id>| {
             reserve(ids, batch.len())?;
             batch.intern(store, ids)?;
             match ids.len() - start {
-                MOST_MOVES.. => Err(Stop::TooManyMoves(position(batch))),
+                made if made > MOST_MOVES || store.positions() - met > MOST_CHILDREN => {
+                    Err(Stop::TooManyMoves(position(batch)))
+                }
+                made if *work + made as u64 > self.most_work.saturating_add(CHECK_WORK) => Err(Stop::Effort),
                 made if made as u64 > CHECK_WORK => check_budget(self.budget, store, 4 * ids.len() as u64),
                 _ => Ok(()),
             }

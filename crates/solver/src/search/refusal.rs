@@ -6,7 +6,7 @@ use heapbase_core::text::grouped;
 use heapbase_core::{Game, Metric, Play};
 
 use super::driver::{Search, WORK_PER_SECOND};
-use super::explorer::MOST_MOVES;
+use super::explorer::MOST_CHILDREN;
 use super::stop::Stop;
 use crate::error::{Error, duration, rounded, size};
 
@@ -87,7 +87,7 @@ impl Search {
             )),
             Stop::TooManyMoves(position) => Error::TooLarge(format!(
                 "out of reach: the position {position} has more than {} moves\n  in reach: positions with fewer moves than that, or a proof by heapbase prove",
-                grouped(MOST_MOVES as u64)
+                grouped(MOST_CHILDREN)
             )),
             Stop::Overflow => Error::TooLarge(format!("the {metric} does not fit 64 bits{lighter}")),
             Stop::Repeats(position) if self.explored.play == Play::Score => Error::Invalid(format!(

@@ -82,11 +82,15 @@ impl Store {
                 return Err(at);
             }
             // No key is the start of another, so a record that starts with the key has no other.
-            let stored = &self.records[slot as Id as usize + 1..];
-            if (slot >> 32) as u32 == hash
-                && stored[0] & !MARK == key[0]
-                && key.iter().zip(stored).skip(1).all(|(wanted, stored)| wanted == stored)
-            {
+            let is_key = || match (key, &self.records[slot as Id as usize + 1..]) {
+                (&[only], &[first, ..]) => first & !MARK == only,
+                (&[start, end], &[first, second, ..]) => first & !MARK == start && second == end,
+                ([start, rest @ ..], [first, further @ ..]) => {
+                    first & !MARK == *start && further.starts_with(rest)
+                }
+                _ => false,
+            };
+            if (slot >> 32) as u32 == hash && is_key() {
                 return Ok(slot as Id);
             }
             at = (at + 1) & (self.slots.len() - 1);

@@ -116,7 +116,7 @@ impl Request<'_> {
         let roots = |visit: &mut dyn FnMut(&Position) -> Result<(), Stop>| self.each_start(visit);
         let mut run = |search: &mut Search, work, seconds| {
             budget.within(seconds, |budget| {
-                search.solve_each(self.game, &roots, Effort { work, hopeless }, budget)
+                search.solve_each(self.game, &roots, Effort { work, hopeless, ..Effort::ANY }, budget)
             })
         };
         let seconds = self.seconds.unwrap_or(USUAL_SECONDS);

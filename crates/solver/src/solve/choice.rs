@@ -16,7 +16,7 @@
 use std::time::Duration;
 
 use heapbase_core::budget::Spent;
-use heapbase_core::game::needs_search;
+use heapbase_core::game::{needs_search, soon_breaks_contract};
 use heapbase_core::{Game, Metric, Position, Value};
 
 use super::dense::{Attempt, History, Plan};
@@ -31,7 +31,7 @@ use crate::search::{Effort, Search, Stop, USUAL_SECONDS, WORK_PER_SECOND, usual_
 
 /// No other method is tried where a dense table takes less than this.
 const MOMENT_SECONDS: f64 = 0.1;
-/// The share of the dense table's time that a first search gets, and the most seconds for that search.
+/// The share of the dense table's time, and of its positions, that a first search gets, and the most seconds for that search.
 const TRIAL_SHARE: f64 = 0.05;
 const TRIAL_SECONDS: f64 = 0.3;
 /// The seconds that a Grundy value may take, where it was not asked for and only a search can give it.
@@ -191,6 +191,10 @@ impl Knowledge {
             return Ok(Some(source));
         }
         let trial = (TRIAL_SHARE * seconds).min(TRIAL_SECONDS);
+        let positions = plan
+            .as_ref()
+            .filter(|_| seconds.is_finite())
+            .map_or(f64::INFINITY, |plan| TRIAL_SHARE * plan.positions());
         // An earlier question may have shown that the first metrics are not to be had.
         let first = metrics
             .iter()
@@ -201,8 +205,11 @@ impl Knowledge {
             } else {
                 trial
             };
-            let effort =
-                Effort { work: seconds * WORK_PER_SECOND, hopeless: HOPELESS * seconds * WORK_PER_SECOND };
+            let effort = Effort {
+                work: seconds * WORK_PER_SECOND,
+                positions,
+                hopeless: HOPELESS * seconds * WORK_PER_SECOND,
+            };
             match self.search_for(game, position, metric, effort, observer) {
                 Ok(()) => return Ok(None),
                 Err(Stop::Spent(Spent::Interrupted)) => return Err(Error::Interrupted),
@@ -231,7 +238,8 @@ impl Knowledge {
         };
         // What a failed search holds would leave later questions no room.
         let search = self.search.take().expect("a search has just run");
-        let dense_says_more = matches!(stop, Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_));
+        let dense_says_more = matches!(stop, Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_))
+            && !position.plain().is_some_and(|piles| soon_breaks_contract(game, &piles));
         Err(refusal
             .filter(|_| dense_says_more)
             .unwrap_or_else(|| search.refusal(stop, seconds, resources.memory_to_grow_in())))

@@ -55,6 +55,13 @@ impl<'a> Plan<'a> {
         }
     }
 
+    pub fn positions(&self) -> f64 {
+        match self {
+            Self::Sums(question, _) => question.largest().into(),
+            Self::Cells(induction) => induction.positions,
+        }
+    }
+
     /// Carries the plan out, or refuses it with its cost.
     fn solve(&self, resources: &Resources, observer: &mut Observer) -> Result<Box<dyn Source>, Error> {
         Ok(match self {
