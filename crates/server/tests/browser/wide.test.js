@@ -51,7 +51,7 @@ test("a proved table is played at any size, and shows its theorem", async (t) =>
   await act(page, () => page.keyboard.press("Enter"));
   assert.match(await text(page, "#verdict"), /You win/);
   await page.click("#prove");
-  assert.match(await text(page, "#theorem:has(pre)"), /state/i);
+  assert.match(await text(page, "#theorem:has(.proved)"), /automaton/);
   await picture(page, "wide-proof");
 });
 
