@@ -77,6 +77,9 @@ impl fmt::Display for Verdict {
                 "An automaton of {states} state{} in {numeration} gives the {values}.",
                 ending(states)
             )?;
+            if let Some(reading) = self.result.as_ref().ok().and_then(Table::short_reading) {
+                write!(f, "\n\n{}", reading.trim_end())?;
+            }
         } else if let Err(Failure { reason, tried, .. }) = &self.result {
             write!(f, "Not proved: {subject}.\nReason: {reason}.")?;
             if !tried.is_empty() {

@@ -20,6 +20,8 @@ const FEWEST_DIGITS: usize = 3;
 const MOST_LETTERS: f64 = 70_000.0;
 /// A table of so many positions costs next to nothing, and exposes the wrong guesses from smaller tables.
 const SMALL_TABLE: f64 = 4000.0;
+/// A guess of no more states is seldom chance.
+const FEW_STATES: usize = 50;
 /// The steps that a proof is first given. Each further attempt gets four times as many.
 const FIRST_STEPS: u64 = 4_000_000;
 /// What trying a move costs, in steps. A position is taken to have as many moves as its table has height.
@@ -133,12 +135,19 @@ impl<'a> Search<'a> {
         (each * self.source.positions(height.into())).max(SMALL_TABLE / 16.0)
     }
 
+    /// Whether the line has a guess that is small, or that a table of twice its height has borne out. A small table
+    /// often suggests a large automaton by chance.
+    fn is_likely(&self, line: &Line) -> bool {
+        let is_borne_out = self.tables.last().is_some_and(|table| table.height / 2 >= line.height);
+        line.guess.as_ref().is_some_and(|guess| is_borne_out || guess.0.size() <= FEW_STATES)
+    }
+
     fn cheapest(&self) -> Option<(usize, Turn)> {
         let turns = self.lines.iter().enumerate().flat_map(|(number, line)| {
-            // The first attempt at a proof comes at once, and a guess that fits the tables has a smaller handicap.
-            let proof = |steps: u64| {
-                ((steps - FIRST_STEPS) as f64 / 4.0 * line.handicap().sqrt(), number, Turn::Prove(steps))
-            };
+            // The first attempt at a proof comes at once.
+            let handicap = if self.is_likely(line) { line.handicap().sqrt() } else { 4.0 * line.handicap() };
+            let proof =
+                |steps: u64| ((steps - FIRST_STEPS) as f64 / 4.0 * handicap, number, Turn::Prove(steps));
             let guess = |height: u32| (self.price(height) * line.handicap(), number, Turn::Guess(height));
             line.guess
                 .as_ref()
@@ -231,7 +240,11 @@ impl<'a> Search<'a> {
     fn failure(&self) -> Failure {
         let tried =
             self.lines.iter().filter(|line| line.height > 0).map(|line| (line.numeration, line.height));
-        let open = self.lines.iter().filter_map(|line| Some((line, line.guess.as_ref()?)));
+        let open = self
+            .lines
+            .iter()
+            .filter(|line| self.is_likely(line))
+            .filter_map(|line| Some((line, line.guess.as_ref()?)));
         let (cause, reason) = match open.min_by_key(|(_, guess)| guess.0.size()) {
             Some((line, (guess, steps))) => {
                 let (states, spent) = (guess.size(), if steps.is_some() { "time" } else { "memory" });
