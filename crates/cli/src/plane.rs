@@ -1,7 +1,7 @@
 //! What `plot` and `list` share to show values over two piles.
 
 use anyhow::{Context, Result, ensure};
-use heapbase_lookup::{Table, parse_position};
+use heapbase_lookup::{Position, Table, parse_position};
 
 use crate::source::Source;
 
@@ -51,4 +51,15 @@ pub fn choose<'a>(
     let table = source.tables(None)?.into_iter().rev().max_by_key(merit).context("there is no table")?;
     ensure!(merit(&table).0, "{} stores no value but the outcome", table.info());
     Ok(table)
+}
+
+/// Fails if the game lacks a name of `--state`, which a condition might take for a pile.
+pub fn check_state(table: &Table, beyond_piles: &Position) -> Result<()> {
+    let (game, features) =
+        (table.info().game(), table.game().map(|game| game.features()).unwrap_or_default());
+    for (name, _) in beyond_piles.state() {
+        ensure!(features.state.iter().any(|known| **known == *name), "{game} has no state named {name:?}");
+    }
+    ensure!(features.sides || beyond_piles.turn().is_none(), "both players of {game} have the same moves");
+    Ok(())
 }

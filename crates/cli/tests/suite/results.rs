@@ -204,3 +204,94 @@ fn a_misere_grundy_value_is_called_so() {
         assert!(String::from_utf8(desk.read("n.svg")).unwrap().contains("misère Grundy value"), "{chart}");
     }
 }
+
+#[test]
+fn list_uses_the_table_that_holds_all_that_is_asked_for() {
+    let desk = Desk::with(&["wythoff --piles 2 --height 20"]);
+    let losses = |rest: &str| desk.run(&format!("list wythoff --outcome loss {rest}")).ok();
+    let cut = losses("--max 100 --count");
+    assert!(cut.out == "9\n" && cut.err.contains("generate wythoff --piles 2 --height 100"), "{cut:?}");
+    assert!(losses("--where a<100 --count").err.contains("cuts off"));
+    desk.run("list wythoff --format dot").fails(1, "heapbase prove");
+    desk.run("prove wythoff --piles 2").ok();
+    for (rest, out) in [
+        ("--max 100 --count", "39\n"),
+        ("--max 1e2 --ordered --count", "77\n"),
+        ("--max 1,000 --where b>616", "1000 618\n"),
+        ("--max 10^18 --count", "381966011250105153\n"),
+        ("--where a<=7 --sum -a*b", "-45\n"),
+    ] {
+        let answer = losses(rest);
+        assert_eq!((answer.out.as_str(), answer.err.as_str()), (out, ""), "{rest}");
+    }
+    desk.run("list wythoff --count").fails(1, "no end");
+    desk.run("list wythoff --max 10^19").fails(2, "2^63 - 1");
+    desk.run("list wythoff --max 9 --where a=2k").fails(1, "unknown name `k`");
+    let mut child = desk.spawn("list wythoff --outcome loss");
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().nth(100).unwrap().unwrap(), "261 161");
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn an_automaton_is_written_for_walnut_and_graphviz() {
+    let desk = Desk::new();
+    desk.run("prove nim --piles 2 --play normal --output n.hbt").ok();
+    let file = desk.run("list n.hbt --format walnut").ok().out;
+    assert_eq!(file, "msd_2 msd_2\n\n0 1\n0 0 -> 0\n1 1 -> 0\n");
+    assert!(
+        desk.run("list n.hbt --format dot").ok().out.contains("0 -> 0 [label = \"no ones or two ones\"]")
+    );
+}
+
+#[test]
+fn state_draws_and_leads_are_listed_and_plotted() {
+    let desk = Desk::new();
+    std::fs::write(desk.path("most.game"), "play: score\nstate: last = 0\na -> a - k if k < 3 then last = k")
+        .unwrap();
+    desk.run("generate most.game --reachable 9,9").ok();
+    let csv = desk.run("list most.game --format csv --max 3 --piles 1 --state last=2").ok().out;
+    assert_eq!(csv, "pile1,last,outcome,lead\n1,2,win,1\n2,2,win,2\n3,2,win,1\n");
+    let text = desk.run("list most.game --outcome draw --total 4").ok().out;
+    assert!(text.starts_with("4 last=1\n"), "{text}");
+    assert!(
+        desk.feed("probe most.game", text.as_bytes()).ok().json_lines().iter().all(|line| line["lead"] == 0)
+    );
+    desk.run("list most.game --state a=2").fails(1, "no state named");
+    for chart in ["both", "map --show value", "heaps", "points"] {
+        desk.run(&format!("plot most.game --state last=1 --chart {chart} --output m.svg")).ok();
+        let svg = String::from_utf8(desk.read("m.svg")).unwrap();
+        assert!(
+            svg.contains("last = 1") && svg.contains(if chart.contains("value") { "lead" } else { "draw" }),
+            "{chart}"
+        );
+    }
+}
+
+#[test]
+fn points_and_slices_show_each_loss() {
+    let desk = Desk::new();
+    desk.run("prove nim --piles 3 --play normal").ok();
+    desk.run("quotient kayles").ok();
+    let count = |arguments: &str, mark: &str| {
+        desk.run(&format!("plot {arguments} --output p.svg")).ok();
+        String::from_utf8(desk.read("p.svg")).unwrap().matches(mark).count()
+    };
+    assert_eq!(count("nim --play normal --chart points --max 900", "<circle"), 901);
+    assert_eq!(count("nim --play normal --chart points --max 63 --fixed 5", "<circle"), 64);
+    // A loss in each column, and the key.
+    assert_eq!(count("nim --play normal --slices 1..5 --max 15", "fill=\"#08306B\""), 5 * (16 + 1));
+    assert_eq!(count("kayles --play misere --chart heaps", "fill=\"#08306B\""), 5);
+    assert_eq!(count("kayles --play misere --max 12", "up to a total of 12"), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_games_name_stays_text_in_a_dot_file() {
+    let desk = Desk::new();
+    std::fs::write(desk.path(r#"x"&lt;\N.game"#), "a -> a - 1").unwrap();
+    let dot = desk
+        .shell("heapbase prove x*.game --piles 1 >/dev/null && heapbase list x*.game --format dot")
+        .ok()
+        .out;
+    assert!(dot.contains(r#"label = "x\"&amp;lt;\\N 1 pile"#), "{dot}");
+}

@@ -155,12 +155,9 @@ impl Args {
         filter = self.total.into_iter().fold(filter, Filter::total);
         filter = self.piles.into_iter().fold(filter, Filter::piles);
         filter = self.max.into_iter().fold(filter, Filter::max);
-        let flags: [(bool, fn(Filter) -> Filter); 3] = [
-            (self.distinct, Filter::distinct),
-            (self.ordered, Filter::ordered),
-            (self.classes, Filter::classes),
-        ];
-        flags.into_iter().fold(filter, |filter, (given, with)| if given { with(filter) } else { filter })
+        filter = if self.distinct { filter.distinct() } else { filter };
+        filter = if self.ordered { filter.ordered() } else { filter };
+        if self.classes { filter.classes() } else { filter }
     }
 
     /// Lists, counts or sums the positions that have the state and the side of `beyond_piles`, where it has any.
@@ -175,7 +172,7 @@ impl Args {
             None => Purpose::Values,
         };
         let choices = choices(source, &filter, purpose)?;
-        check_state(choices[0].table, beyond_piles)?;
+        plane::check_state(choices[0].table, beyond_piles)?;
         choices[0].note(source);
         if purpose != Purpose::Total {
             return self.list(&choices[0], filter);
@@ -236,7 +233,7 @@ impl Args {
             self.max.map(|max| max as u32),
         );
         let table = plane::choose(source, fixed, max, MAX_SIDE, self.show == Some(Show::Value))?;
-        check_state(table, beyond_piles)?;
+        plane::check_state(table, beyond_piles)?;
         let limit = if table.info().is_unbounded() { UNBOUNDED_GRID } else { MAX_SIDE };
         let corner = table.plane_corner(fixed, max, limit).context("the grid's far corner")?;
         if source.tables(None)?.len() > 1 {
@@ -285,15 +282,4 @@ impl Args {
         out.write_all(text.unwrap_or_default().as_bytes())?;
         output::finish(out, true)
     }
-}
-
-/// Fails if the game lacks a name of `--state`, which a condition might take for a pile.
-pub fn check_state(table: &Table, beyond_piles: &Position) -> Result<()> {
-    let (game, features) =
-        (table.info().game(), table.game().map(|game| game.features()).unwrap_or_default());
-    for (name, _) in beyond_piles.state() {
-        ensure!(features.state.iter().any(|known| **known == *name), "{game} has no state named {name:?}");
-    }
-    ensure!(features.sides || beyond_piles.turn().is_none(), "both players of {game} have the same moves");
-    Ok(())
 }

@@ -1,44 +1,55 @@
 //! The heat map over two piles.
 
 use anyhow::Result;
-use heapbase_core::text::spaced;
-use heapbase_lookup::{Order, Outcome, Table, Value};
+use heapbase_lookup::{Order, Outcome, Value};
 use plotters::prelude::*;
 
-use super::panel::{Backend, LOSS, Panel, WIN};
+use super::panel::{Backend, DRAW, LOSS, Panel, WIN};
+use super::slice::Slice;
 
 const KEY_WIDTH: u32 = 90;
 /// Where a row would rise, or the table has no position.
 const HOLE: RGBColor = RGBColor(225, 225, 225);
 /// The most shades of value.
-const SHADES: u64 = 1000;
+const SHADES: i128 = 1000;
 /// A cell needs this many pixels a side to carry a dot.
 const DOTTED: u32 = 3;
 
 pub struct Map<'a> {
-    table: &'a Table,
-    fixed: Vec<u32>,
+    slice: Slice<'a>,
     size: (u32, u32),
     /// Column by column, from the bottom left.
     cells: Vec<Option<Value>>,
-    /// The greatest value, if colours show values.
-    greatest: Option<u64>,
+    /// The least and the greatest value, if colours show values.
+    range: Option<(i64, i64)>,
     shades: Vec<RGBColor>,
 }
 
 impl<'a> Map<'a> {
-    pub fn read(table: &'a Table, fixed: Vec<u32>, [right, top]: [u32; 2], by_value: bool) -> Result<Self> {
-        let size = (right + 1, top + 1);
-        let mut cells = Vec::new();
+    /// The maps of some slices up to their far corners, with one scale of colours.
+    pub fn read_all(slices: Vec<(Slice<'a>, [u32; 2])>, by_value: bool) -> Result<Vec<Self>> {
+        let mut maps: Vec<Self> =
+            slices.into_iter().map(|(slice, corner)| Self::read(slice, corner)).collect::<Result<_>>()?;
+        let numbers = maps.iter().flat_map(|map| &map.cells).flatten().filter_map(|value| value.number());
+        let (least, greatest) =
+            numbers.fold((0, 1), |(least, greatest), number| (number.min(least), number.max(greatest)));
+        let last = (i128::from(greatest) - i128::from(least)).min(SHADES);
+        for map in maps.iter_mut().filter(|_| by_value) {
+            map.range = Some((least, greatest));
+            map.shades = (0..=last).map(|step| shade(step as f64 / last as f64)).collect();
+        }
+        Ok(maps)
+    }
+
+    fn read(slice: Slice<'a>, [right, top]: [u32; 2]) -> Result<Self> {
+        let (size, mut cells) = ((right + 1, top + 1), Vec::new());
         cells.try_reserve_exact((size.0 * size.1) as usize)?;
         for first in 0..=right {
-            table.plane_row(first, top, &fixed, |_, value| cells.push(value))?;
+            slice.table.plane_row_with(&slice.beyond_piles, [first, top], &slice.fixed, |_, value| {
+                cells.push(value)
+            })?;
         }
-        let amounts = cells.iter().flatten().filter_map(|value| value.amount());
-        let greatest = by_value.then(|| amounts.max().unwrap_or(0).max(1));
-        let last = greatest.unwrap_or(1).min(SHADES);
-        let shades = (0..=last).map(|step| shade(step as f64 / last as f64)).collect();
-        Ok(Self { table, fixed, size, cells, greatest, shades })
+        Ok(Self { slice, size, cells, range: None, shades: Vec::new() })
     }
 
     /// The cells along the longer side.
@@ -48,16 +59,22 @@ impl<'a> Map<'a> {
 
     fn colour(&self, cell: Option<Value>, dotted: bool) -> RGBColor {
         let Some(value) = cell else { return HOLE };
-        match (self.greatest, value.outcome()) {
+        match (self.range.zip(value.number()), value.outcome()) {
             (None, Outcome::Loss) => LOSS,
             (None, Outcome::Win) => WIN,
-            (None, _) => HOLE,
-            (_, Outcome::Loss) if !dotted => WHITE,
-            (Some(greatest), _) => {
+            (None, _) => self.draw_colour(),
+            (_, Outcome::Loss) if !dotted && value.lead().is_none() => WHITE,
+            (Some(((least, greatest), number)), _) => {
+                let above_least = |number: i64| i128::from(number) - i128::from(least);
                 self.shades
-                    [(value.amount().unwrap_or(0) * (self.shades.len() as u64 - 1) / greatest) as usize]
+                    [(above_least(number) * (self.shades.len() as i128 - 1) / above_least(greatest)) as usize]
             }
         }
+    }
+
+    /// Among the shades of values, the usual colour of a draw would pass for a value.
+    fn draw_colour(&self) -> RGBColor {
+        if self.range.is_some() { RGBColor(240, 170, 190) } else { DRAW }
     }
 
     /// Each upright run of one colour, from one corner to the other, counting cells from the top left.
@@ -84,19 +101,9 @@ impl<'a> Map<'a> {
 
     /// Draws all but the cells, and gives the square for those.
     pub fn draw_frame<B: Backend>(&self, panel: &Panel<B>) -> Result<Panel<B>> {
-        let info = self.table.info();
-        let pile = match info.order() {
-            Order::Heaps => "heap",
-            Order::Row => "pile",
-            _ => "place",
-        };
-        let shown = if self.greatest.is_some() { info.metric().in_words(info.play()) } else { "outcome" };
-        let subtitle = match &self.fixed[..] {
-            [] => "for the player to move".to_owned(),
-            [third] => format!("for the player to move, with a third {pile} of {third}"),
-            fixed => format!("for the player to move, with further {pile}s of {}", spaced(fixed)),
-        };
-        let panel = panel.headed(&format!("{}, {} play: {shown}", info.game(), info.play()), &subtitle)?;
+        let (info, pile) = (self.slice.table.info(), self.slice.pile());
+        let shown = if self.range.is_some() { info.metric().in_words(info.play()) } else { "outcome" };
+        let panel = panel.headed(&self.slice.title(shown), &self.slice.subtitle())?;
         let (width, height) = (f64::from(self.size.0), f64::from(self.size.1));
         let mut axes = panel.axes([60, KEY_WIDTH + 10], [-0.5, width - 0.5], [-0.5, height - 0.5])?;
         panel
@@ -121,7 +128,7 @@ impl<'a> Map<'a> {
         for (corners, colour) in self.runs(dotted) {
             square.area.draw(&Rectangle::new(corners.map(|(x, y)| point(2 * x, 2 * y)), colour.filled()))?;
         }
-        if self.greatest.is_some() && dotted {
+        if self.range.is_some() && dotted {
             let radius = ((width / self.side() / 3) as i32).clamp(1, square.px(5));
             let lost = |(_, cell): &(u32, &Option<Value>)| {
                 cell.is_some_and(|value| value.outcome() == Outcome::Loss)
@@ -141,19 +148,26 @@ impl<'a> Map<'a> {
         const STEPS: u32 = 100;
         let mut swatches = vec![("loss", LOSS), ("win", WIN)];
         let mut y = 10;
-        if let Some(greatest) = self.greatest {
+        if let Some((least, greatest)) = self.range {
             for step in 0..=STEPS {
                 let (y, colour) = (y + 3 * (STEPS - step), shade(f64::from(step) / f64::from(STEPS)));
                 key.area.draw(&Rectangle::new([key.at(2, y), key.at(20, y + 4)], colour.filled()))?;
             }
             key.label(&greatest.to_string(), 26, 9)?;
-            key.label("0", 26, 3 * STEPS + 3)?;
+            key.label(&least.to_string(), 26, 3 * STEPS + 3)?;
             (swatches, y) = (vec![("loss", WHITE)], 3 * STEPS + 36);
         }
+        let is_plain_draw =
+            |value: &Value| value.outcome() == Outcome::Draw && self.range.zip(value.number()).is_none();
+        if self.cells.iter().flatten().any(is_plain_draw) {
+            swatches.push(("draw", self.draw_colour()));
+        }
         if self.cells.contains(&None) {
-            let domain = self.table.info().domain();
-            let is_box = domain.is_box();
-            swatches.push((if is_box { "rises" } else { "outside" }, HOLE));
+            let info = self.slice.table.info();
+            swatches.push((
+                if info.domain().is_box() && info.order() == Order::Row { "rises" } else { "outside" },
+                HOLE,
+            ));
         }
         for ((name, colour), y) in swatches.into_iter().zip((y..).step_by(28)) {
             for style in [colour.filled(), key.pen()] {

@@ -16,6 +16,9 @@ pub const FONT: &str = "sans-serif";
 pub const LOSS: RGBColor = RGBColor(8, 48, 107);
 pub const WIN: RGBColor = RGBColor(253, 240, 205);
 
+/// Between those two in lightness.
+pub const DRAW: RGBColor = RGBColor(70, 170, 150);
+
 pub type Axes<'a, B> = ChartContext<'a, B, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 /// A backend whose errors can be passed on.
@@ -101,10 +104,11 @@ impl<B: Backend> Panel<B> {
     }
 }
 
-/// An axis's label for a count: in full, or as a power of ten if that is too long.
+/// An axis's label for a whole number: in full, or as a power of ten if that is too long.
 pub fn whole(number: &f64) -> String {
     match number.abs() {
         1e12.. => format!("{number:.1e}"),
+        count if *number < 0.0 && count.fract() == 0.0 => format!("-{}", whole(&count)),
         count if count.fract() != 0.0 => String::new(),
         count @ 1e4.. => heapbase_core::text::grouped(count as u64),
         count => count.to_string(),

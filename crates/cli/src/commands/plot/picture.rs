@@ -12,18 +12,26 @@ use plotters::prelude::*;
 
 use super::map::Map;
 use super::panel::{Backend, CHART, FONT, Panel, SIDE};
+use super::points::Points;
+use super::slice::Slice;
 use super::{heaps, losses};
 
 /// An SVG holds a map of more rectangles than this as an image.
 const MAX_RECTANGLES: usize = 100_000;
 /// The largest scale of the text, however large the map.
 const MAX_SCALE: u32 = 6;
+/// The most maps in a row.
+const ACROSS: u32 = 4;
 
 pub enum Picture<'a> {
-    /// Either chart or both, side by side.
-    Charts { map: Option<Map<'a>>, losses: Option<(&'a Table, ByTotal)> },
+    /// Maps in rows, and perhaps the losses by total beside them.
+    Charts {
+        maps: Vec<Map<'a>>,
+        losses: Option<(&'a Table, ByTotal)>,
+    },
+    Points(Points<'a>),
     /// Single heaps, up to some size.
-    Heaps(&'a Table, Option<u32>),
+    Heaps(Slice<'a>, Option<u32>),
 }
 
 /// A picture's measures, in pixels.
@@ -35,74 +43,82 @@ struct Layout {
 }
 
 impl Picture<'_> {
-    fn map(&self) -> Option<&Map<'_>> {
-        match self {
-            Self::Charts { map, .. } => map.as_ref(),
-            Self::Heaps(..) => None,
-        }
+    fn maps(&self) -> &[Map<'_>] {
+        if let Self::Charts { maps, .. } = self { maps } else { &[] }
+    }
+
+    /// How many maps there are across, and down.
+    fn rows(&self) -> (u32, u32) {
+        let count = self.maps().len() as u32;
+        let down = count.div_ceil(ACROSS).max(1);
+        (count.div_ceil(down), down)
     }
 
     /// The layout at `scale`, or larger where a map needs that for a whole pixel to a cell. If `even`,
     /// all its cells are of one size.
     fn layout(&self, scale: u32, even: bool) -> Layout {
-        let cells = self.map().map_or(1, Map::side);
+        let cells = self.maps().iter().map(Map::side).max().unwrap_or(1);
         let side = if even || cells > SIDE { (scale * SIDE).next_multiple_of(cells) } else { scale * SIDE };
         let scale = (side / SIDE).min(MAX_SCALE);
-        let chart = side + scale * (CHART - SIDE);
+        let (chart, (across, down)) = (side + scale * (CHART - SIDE), self.rows());
         let width = match self {
-            Self::Charts { map, losses } => {
-                u32::from(map.is_some()) * chart + u32::from(losses.is_some()) * scale * CHART
-            }
+            Self::Charts { losses, .. } => across * chart + u32::from(losses.is_some()) * scale * CHART,
+            Self::Points(_) => chart,
             Self::Heaps(..) => 2 * scale * CHART,
         };
-        Layout { scale, chart, size: (width, chart) }
+        Layout { scale, chart, size: (width, down * chart) }
     }
 
-    /// Draws all but a map's cells, and gives the square for those.
-    fn draw<B: Backend>(&self, backend: B, layout: &Layout) -> Result<Option<Panel<B>>> {
+    /// Draws all but the maps' cells, and gives the square for those of each map.
+    fn draw<B: Backend>(&self, backend: B, layout: &Layout) -> Result<Vec<Panel<B>>> {
         // The font is part of the program, so that the machine needs none.
         plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
             .map_err(|_| anyhow!("the font cannot be read"))?;
-        let (area, scale) = (backend.into_drawing_area(), layout.scale);
+        let (area, scale, (across, down)) = (backend.into_drawing_area(), layout.scale, self.rows());
         area.fill(&WHITE)?;
-        let (left, area) = area.split_horizontally(self.map().map_or(0, |_| layout.chart));
+        let (left, area) = area.split_horizontally(across * layout.chart);
         match self {
-            Self::Heaps(table, max) => heaps::draw(&Panel { area, scale }, table, *max)?,
+            Self::Heaps(slice, max) => heaps::draw(&Panel { area, scale }, slice, *max)?,
+            Self::Points(points) => points.draw(&Panel { area, scale })?,
             Self::Charts { losses: Some((table, losses)), .. } => {
                 losses::draw(&Panel { area, scale }, table, losses)?
             }
             Self::Charts { .. } => {}
         }
-        self.map().map(|map| map.draw_frame(&Panel { area: left, scale })).transpose()
+        let areas =
+            if across == 0 { Vec::new() } else { left.split_evenly((down as usize, across as usize)) };
+        self.maps().iter().zip(areas).map(|(map, area)| map.draw_frame(&Panel { area, scale })).collect()
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
-        let layout = self.layout(2, true);
+        let layout = self.layout(if self.maps().len() > 1 { 1 } else { 2 }, true);
         png(layout.size, |bitmap| {
-            self.map()
+            self.maps()
+                .iter()
                 .zip(self.draw(bitmap, &layout)?)
-                .map_or(Ok(()), |(map, square)| map.draw_cells(&square))
+                .try_for_each(|(map, square)| map.draw_cells(&square))
         })
     }
 
     pub fn svg(&self) -> Result<Vec<u8>> {
-        let (layout, mut svg, mut image) = (self.layout(1, false), String::new(), String::new());
-        match self.map().zip(self.draw(SVGBackend::with_string(&mut svg, layout.size), &layout)?) {
-            Some((map, square)) if map.has_more_runs_than(MAX_RECTANGLES) => {
-                let ((x, y), (width, height)) = (square.area.get_base_pixel(), square.area.dim_in_pixel());
-                let cells = png(map.size(), |bitmap| {
-                    map.draw_cells(&Panel { area: bitmap.into_drawing_area(), scale: 1 })
-                })?;
-                image = format!(
-                    "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
-                     style=\"image-rendering:pixelated\" href=\"data:image/png;base64,{}\"/>\n",
-                    BASE64_STANDARD.encode(cells)
-                );
+        let (layout, mut svg, mut images) = (self.layout(1, false), String::new(), String::new());
+        let squares = self.draw(SVGBackend::with_string(&mut svg, layout.size), &layout)?;
+        for (map, square) in self.maps().iter().zip(squares) {
+            if !map.has_more_runs_than(MAX_RECTANGLES / self.maps().len()) {
+                map.draw_cells(&square)?;
+                continue;
             }
-            Some((map, square)) => map.draw_cells(&square)?,
-            None => {}
+            let ((x, y), (width, height)) = (square.area.get_base_pixel(), square.area.dim_in_pixel());
+            let cells = png(map.size(), |bitmap| {
+                map.draw_cells(&Panel { area: bitmap.into_drawing_area(), scale: 1 })
+            })?;
+            images += &format!(
+                "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
+                 style=\"image-rendering:pixelated\" href=\"data:image/png;base64,{}\"/>\n",
+                BASE64_STANDARD.encode(cells)
+            );
         }
-        svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &image);
+        svg.insert_str(svg.rfind("</svg>").unwrap_or(svg.len()), &images);
         Ok(svg.into_bytes())
     }
 }
