@@ -202,6 +202,7 @@ test("one button finds an automaton, or a quotient", async (t) => {
   await page.click("#draw-map");
   await page.getByRole("button", { name: "Look for a theorem" }).click();
   assert.match(await text(page, "#theorem:has(.proved)"), /Fibonacci/i);
+  assert.ok(await page.locator("#theorem pre").isVisible());
   await picture(page, "page-theorem");
   await visit(page, link({ game: "kayles", play: "misere", piles: "9,4" }));
   await page.getByRole("button", { name: "Look for a theorem" }).click();
