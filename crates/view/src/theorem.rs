@@ -5,6 +5,9 @@ use heapbase_lookup::internal::kinds::automaton::Proved;
 use heapbase_lookup::internal::kinds::quotient::QuotientTable;
 use serde::Serialize;
 
+/// A larger automaton is not spelled out.
+const MOST_SHOWN_STATES: usize = 200;
+
 #[derive(Serialize)]
 pub struct Theorem {
     pub found: bool,
@@ -33,6 +36,12 @@ impl Theorem {
             automaton.numeration(),
             info.metric().in_words(info.play()),
         );
-        Some(Self { found: true, kind: "automaton", summary, text: None })
+        let reading = (automaton.size() <= MOST_SHOWN_STATES).then(|| table.reading()).flatten();
+        Some(Self {
+            found: true,
+            kind: "automaton",
+            summary,
+            text: reading.map(|reading| reading.to_string()),
+        })
     }
 }

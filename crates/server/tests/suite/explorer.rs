@@ -56,7 +56,7 @@ fn huge_numbers_are_exact_and_a_typed_move_is_checked() {
     assert_eq!(ask(&server, "position", "game=kayles&play=misere&piles=2001x1")["code"], "too_large");
     for (subject, kind) in [("game=nim&play=normal", "automaton"), ("game=kayles&play=misere", "quotient")] {
         let theorem = ask(&server, "theorem", subject);
-        assert_eq!((&theorem["kind"], &theorem["found"]), (&json!(kind), &json!(true)));
+        assert_eq!((&theorem["kind"], theorem["text"].is_string()), (&json!(kind), true));
     }
 }
 
