@@ -4,6 +4,8 @@
 #
 #   HEAPBASE   the command; by default a debug one is built
 #   PAGE       a folder that scripts/build-page.sh has written; by default one is built
+set -euo pipefail
+# shellcheck source=scripts/common.sh
 PROFILE=dev source "$(dirname "$0")/common.sh"
 
 HEAPBASE=$(realpath "$(command -v "$HEAPBASE")")
