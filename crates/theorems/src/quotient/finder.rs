@@ -110,14 +110,15 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
     fn activate(&mut self, heap: u32, goal: Goal) -> Result<Solved, Halt> {
         self.sums.push([heap].into());
         let mut starts = vec![self.sums.clone()];
-        let (mut caps, mut is_first) = (self.sets.meter.caps, true);
+        let (mut caps, mut is_first, mut obstacle) = (self.sets.meter.caps, true, Stop::Growth);
         loop {
             let mut capped = Vec::new();
             while let Some(start) = starts.pop() {
                 (self.sums, self.sets.meter.caps) = (start.clone(), caps);
                 match self.settle(heap) {
                     Err(Halt::Stopped(Stop::Growth)) => capped.insert(0, start),
-                    Err(Halt::Stopped(Stop::Memory)) => {
+                    Err(Halt::Stopped(stop @ (Stop::Memory | Stop::Limit))) => {
+                        obstacle = stop;
                         self.sets.keep_levels(0);
                         self.sets.measure();
                     }
@@ -128,7 +129,7 @@ impl<'g, 'm, 'b> Finder<'g, 'm, 'b> {
                 }
             }
             if capped.is_empty() || !goal.persists {
-                return Err(if capped.is_empty() { Stop::Memory } else { Stop::Growth }.into());
+                return Err(if capped.is_empty() { obstacle } else { Stop::Growth }.into());
             }
             (starts, caps) = (capped, caps.doubled());
         }

@@ -17,11 +17,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::level::{ALL, EMPTY, Node, Set, map_bytes};
-use super::meter::Stop;
+use super::meter::{MOST_LEVELS, Stop};
 use super::sets::{Layer, Sequence, Sets, State};
 
-/// The operations on sets recurse through the levels, so the stack limits their number.
-const MOST_LEVELS: usize = 1000;
 /// So many of the latest solutions with the right first slice are tried, before a set is solved slice by slice.
 const MOST_TRIED: usize = 64;
 
@@ -64,7 +62,7 @@ impl Sets<'_, '_> {
     /// in order from 1.
     pub fn set_level(&mut self, level: usize, options: LevelOptions) -> Result<(), Stop> {
         if level > MOST_LEVELS {
-            return Err(Stop::Memory);
+            return Err(Stop::Limit);
         } else if self.layers.get(level).is_none_or(|known| known.solutions.options != options) {
             self.keep_levels(level - 1);
             self.layers.push(Layer::new(Solutions { options, ..Solutions::default() }));

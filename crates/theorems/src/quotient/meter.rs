@@ -5,6 +5,8 @@ use std::fmt;
 use heapbase_core::budget::{Budget, Spent};
 use heapbase_core::text::grouped;
 
+/// The operations on sets recurse through the levels, so the stack limits their number.
+pub const MOST_LEVELS: usize = 1000;
 /// The small steps of work between two looks at the budget.
 const STEPS_PER_CHECK: usize = 1 << 15;
 
@@ -24,6 +26,8 @@ pub enum Stop {
     Interrupted,
     /// With the next heap, the quotient passes a cap on its size. The quotient may be infinite.
     Growth,
+    /// With the next heap, more than 1,000 heaps would have to be solved exactly.
+    Limit,
 }
 
 impl Stop {
@@ -36,6 +40,7 @@ impl Stop {
             Self::Memory => "memory",
             Self::Interrupted => "interrupted",
             Self::Growth => "growth",
+            Self::Limit => "limit",
         }
     }
 }
@@ -45,6 +50,9 @@ impl fmt::Display for Stop {
         match self {
             Self::Period => f.write_str("a period is proved"),
             Self::Reached => f.write_str("the last heap was reached"),
+            Self::Limit => {
+                write!(f, "more than {} heaps would have to be solved exactly", grouped(MOST_LEVELS as u64))
+            }
             Self::Time => Spent::Time.fmt(f),
             Self::Memory => Spent::Memory.fmt(f),
             Self::Interrupted => Spent::Interrupted.fmt(f),

@@ -32,6 +32,8 @@ pub struct HeapValues {
     /// Where the row starts, for each of those values and for each of those heaps.
     row_of_value: FxHashMap<Element, usize>,
     row_of_heap: Vec<usize>,
+    /// The values of the splits of so many counters, which the next few heaps leave too, by taking more.
+    splits: FxHashMap<u32, Vec<Element>>,
 }
 
 impl HeapValues {
@@ -42,14 +44,30 @@ impl HeapValues {
     pub fn replace(&mut self, heap: u32, value: Element) {
         self.values[heap as usize] = value;
         self.row_of_heap.truncate(heap as usize);
+        self.splits.clear();
     }
 
     pub fn bytes(&self) -> u64 {
-        (4 * (self.values.capacity() + self.rows.capacity()) + 8 * self.row_of_heap.capacity()) as u64
+        let splits: usize = self.splits.values().map(Vec::capacity).sum();
+        (4 * (self.values.capacity() + self.rows.capacity() + splits) + 8 * self.row_of_heap.capacity())
+            as u64
     }
 
-    /// Marks the value of each split of `left` counters whose smaller part is from 1 to `most`.
-    fn mark_splits(&mut self, monoid: &Monoid, left: usize, most: usize, marks: &mut [bool]) {
+    /// Marks the value of each split of `heap`.
+    fn mark_splits(&mut self, monoid: &Monoid, moves: &TakeAndBreak, heap: u32, marks: &mut [bool]) {
+        let most_taken = moves.split.last().copied().unwrap_or(0);
+        self.splits.retain(|&left, _| left >= heap.saturating_sub(most_taken));
+        for (left, smaller) in moves.splits(heap) {
+            if !self.splits.contains_key(&left) {
+                let values = self.split_values(monoid, left as usize, *smaller.end() as usize);
+                self.splits.insert(left, values);
+            }
+            self.splits[&left].iter().for_each(|&value| marks[value as usize] = true);
+        }
+    }
+
+    /// The distinct values of the splits of `left` counters whose smaller part is from 1 to `most`.
+    fn split_values(&mut self, monoid: &Monoid, left: usize, most: usize) -> Vec<Element> {
         for &value in self.values.get(self.row_of_heap.len()..=most).unwrap_or_default() {
             self.row_of_heap.push(*self.row_of_value.entry(value).or_insert_with(|| {
                 let start = self.rows.len();
@@ -63,10 +81,11 @@ impl HeapValues {
                 start
             }));
         }
-        let rows = &self.rows[..];
+        let (rows, mut marks) = (&self.rows[..], vec![false; monoid.order()]);
         for (row, &larger) in self.row_of_heap[1..=most].iter().zip(self.values[..left].iter().rev()) {
             marks[rows[row + larger as usize] as usize] = true;
         }
+        marked(marks)
     }
 }
 
@@ -113,15 +132,17 @@ impl<'g> Options<'g> {
                 let left = (heap - run.end()) as usize..=(heap - run.start()) as usize;
                 known.values[left].iter().for_each(|&value| marks[value as usize] = true);
             });
-            for (left, smaller) in moves.splits(heap) {
-                known.mark_splits(monoid, left as usize, *smaller.end() as usize, &mut marks);
-            }
+            known.mark_splits(monoid, moves, heap, &mut marks);
             meter.spend(16 + (moves.count(heap) as usize + marks.len()) / 16)?;
         } else {
             let times = |product, &part: &i64| monoid.times(product, known.values[part as usize]);
             self.each(heap, meter, |parts| marks[parts.iter().fold(IDENTITY, times) as usize] = true)?;
             meter.spend(64 + marks.len() / 16)?;
         }
-        Ok((0..).zip(marks).filter_map(|(value, is_marked)| is_marked.then_some(value)).collect())
+        Ok(marked(marks))
     }
+}
+
+fn marked(marks: Vec<bool>) -> Vec<Element> {
+    (0..).zip(marks).filter_map(|(value, is_marked)| is_marked.then_some(value)).collect()
 }

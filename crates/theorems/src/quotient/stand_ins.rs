@@ -92,17 +92,35 @@ impl StandIns {
         let win = self.win(options.iter().copied());
         meter.spend(self.tried.len() / 4 + options.len() * self.lose.len() / 1024)?;
         let first_tries = [self.try_sum(present), self.try_sum(&Sum::default())];
-        let is_valid = |&place: &usize| {
-            let Tried { sum, value, win: its_win } = &self.tried[place];
-            sum.last() < Some(&heap)
-                && win.is_disjoint(&self.lose[*value as usize])
-                && its_win.is_subset(&win)
+        let is_valid = |tried: &Tried, lose: &[Bits]| {
+            tried.sum.last() < Some(&heap)
+                && win.is_disjoint(&lose[tried.value as usize])
+                && tried.win.is_subset(&win)
         };
-        let place = match first_tries.into_iter().chain(0..self.tried.len()).find(is_valid) {
-            Some(place) => Some(place),
-            None => self.search(heap, &win, meter)?.map(|sum| self.try_sum(&sum)),
-        };
+        let mut places = first_tries.into_iter().chain(0..self.tried.len());
+        let mut place = places.find(|&place| is_valid(&self.tried[place], &self.lose));
+        if place.is_none() {
+            let fitting = (0..).zip(&self.lose).filter(|(_, lose)| lose.is_disjoint(&win));
+            let values = Vec::from_iter(fitting.map(|(value, _)| value));
+            // As with a mex, the right value is often the least that meets condition 1.
+            let guess = values.first().map(|&value| self.try_sum(&self.spelled(value)));
+            place = match guess.filter(|&guess| is_valid(&self.tried[guess], &self.lose)) {
+                Some(guess) => Some(guess),
+                None => self.search(heap, &win, values, meter)?.map(|sum| self.try_sum(&sum)),
+            };
+        }
         Ok(place.map(|place| (self.tried[place].sum.clone(), self.tried[place].value)))
+    }
+
+    /// The sum of the heaps whose values are the generators in the word of `element`.
+    fn spelled(&self, element: Element) -> Sum {
+        let heap_of = |generator: usize| {
+            let value = self.monoid.products()[generator][IDENTITY as usize];
+            self.active.iter().find(|active| active.value == value).map(|active| active.heap)
+        };
+        let mut heaps = Vec::from_iter(self.monoid.word(element).filter_map(heap_of));
+        heaps.reverse();
+        heaps.into()
     }
 
     fn win(&self, options: impl Iterator<Item = Element>) -> Bits {
@@ -134,15 +152,20 @@ impl StandIns {
         self.tried.len() - 1
     }
 
-    /// A stand-in that is not empty, if there is any, for a `heap` that has this `win`.
+    /// A stand-in that is not empty, if there is any, for a `heap` that has this `win`. The `values` are those that meet condition 1.
     ///
     /// Sums grow by one active heap at a time, and a sum is complete when its rest may be the identity. A sum is dropped
     /// when no rest is left, or when an earlier sum of the same value allows all the same rests.
-    fn search(&self, heap: u32, win: &Bits, meter: &mut Meter) -> Result<Option<Sum>, Stop> {
+    fn search(
+        &self,
+        heap: u32,
+        win: &Bits,
+        values: Vec<Element>,
+        meter: &mut Meter,
+    ) -> Result<Option<Sum>, Stop> {
         let monoid = &*self.monoid;
         let may_be_option = Bits::of(&self.lose, |lose| lose.is_subset(win));
-        let rests = (0..).zip(&self.lose).filter(|(_, lose)| lose.is_disjoint(win)).map(|(value, _)| value);
-        let mut partials = vec![Partial { sum: Vec::new(), value: IDENTITY, rests: rests.collect() }];
+        let mut partials = vec![Partial { sum: Vec::new(), value: IDENTITY, rests: values }];
         let (mut of_value, mut bytes) = (FxHashMap::from_iter([(IDENTITY, vec![0])]), 0);
         for added in self.active.iter().take_while(|active| active.heap < heap) {
             let mut cofactors = vec![Vec::new(); monoid.order()];
