@@ -11,6 +11,7 @@ use heapbase_engine::{
 };
 use heapbase_lookup::ErrorKind;
 use heapbase_lookup::internal::Values;
+use heapbase_solver::Resources;
 use heapbase_solver::quotient::{Found, attempt, find};
 use proptest::prelude::*;
 
@@ -70,7 +71,10 @@ proptest! {
     #[test]
     fn random_octal_games_agree_with_dense_tables(splits: bool, digits in 0..0o10000) {
         let game = game(&format!("octal:{}.{digits:04o}", if splits { 4 } else { 0 }));
-        assert_agrees_with_a_dense_table(&game, &quotient(&game, Some(13)), 19);
+        // The little memory soon ends the games whose quotients grow.
+        let resources = Resources { memory: Some(2 << 20), ..Machine::resources(Some(1)) };
+        let found = find(&game, Some(19), None, &resources, &mut |_| ControlFlow::Continue(())).unwrap();
+        assert_agrees_with_a_dense_table(&game, &found, 19);
     }
 }
 
