@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Generates, measures, proves and deletes the largest tables, one at a time. Linux, with GNU time and jq.
+# Generates, measures, checks and deletes the largest tables, one at a time. Linux, with GNU time and jq.
 # Usage: scripts/large-tables.sh [18x18] [20x20] [19x18]; it needs 36 GB in the temporary folder.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"

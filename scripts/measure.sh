@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the benchmarks behind docs/performance.md, in about a quarter of an hour. Run it
+# Runs the benchmarks behind docs/reference/performance.md, in about a quarter of an hour. Run it
 # on an idle machine. It needs Python with venv, GNU time, wrk and jq.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks the explorer's types and style, plays it in headless Chromium, both served and as the static page, and runs
-# the examples in docs/http.md. Needs Node 20 or later, npm, chromium, curl and jq.
+# the examples in docs/programs.md. Needs Node 20 or later, npm, chromium, curl and jq.
 #
 #   HEAPBASE      the binary to test; by default a debug one is built
 #   PAGE          the folder of the static page to test; by default scripts/build-page.sh builds one

@@ -17,10 +17,10 @@ static=(-x none "$libraries/libheapbase.a" -lpthread -ldl -lm)
 shared=("-L$libraries" -lheapbase "-Wl,-rpath,$libraries")
 checked=(valgrind --quiet --error-exitcode=99 --leak-check=full --show-leak-kinds=all --errors-for-leak-kinds=all)
 
-# A fenced block of docs/c.md in one language: the first, or the one with the number given.
+# A fenced block of docs/programs.md in one language: the first, or the one with the number given.
 documented() {
     awk -v fence="\`\`\`$1" -v wanted="${2:-1}" \
-        '/^```/ { inside = $0 == fence && ++seen == wanted; next } inside' docs/c.md
+        '/^```/ { inside = $0 == fence && ++seen == wanted; next } inside' docs/programs.md
 }
 
 cargo build --locked -p heapbase-c
@@ -29,7 +29,7 @@ echo "== the header declares just what the library exports"
 diff <(grep -oE '\bheapbase_[a-z_]+\(' crates/c/include/heapbase.h | tr -d '(' | sort -u) \
     <(nm --dynamic --defined-only --just-symbols "$libraries/libheapbase.so" | sort)
 
-echo "== the example of docs/c.md, as C and C++, static and shared"
+echo "== the example of docs/programs.md, as C and C++, static and shared"
 diff <(documented c) "$example"
 "${c[@]}" "$example" "${static[@]}" -o "$work/example-c-static"
 "${c[@]}" "$example" "${shared[@]}" -o "$work/example-c-shared"

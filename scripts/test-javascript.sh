@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks the JavaScript package's types and style, holds its answers under Node against the command's, and runs the
-# examples in docs/javascript.md. Needs Node 20 or later, and npm.
+# examples in docs/programs.md. Needs Node 20 or later, and npm.
 #
 #   HEAPBASE   the command; by default a debug one is built
 #   PAGE       a folder that scripts/build-page.sh has written; by default one is built

@@ -185,7 +185,7 @@ typedef struct heapbase_wide_list {
 /* What a table is of. */
 typedef struct heapbase_info {
     const char *game;   /* Such as "subtract:1,3,4". */
-    const char *extent; /* Which positions the table has, in words, such as "3x30". */
+    const char *extent; /* Which positions the table has, in words, such as "3x30" for that box. */
     int32_t play;
     int32_t metric;
     int32_t has_sides;  /* 1 if the two players have different moves, and else 0. */

@@ -25,10 +25,10 @@ const MOST_LISTED: usize = 100_000;
 /// The values of one game: up to some size, reachable from one position, or proved for every size.
 ///
 /// Opening maps the file at `path` and reads its header alone. Any number of threads may share a table.
-/// A table of a `Game` whose moves are a function needs that `game` for moves and proofs.
+/// A table of a `Game` whose moves are a function needs that `game` for moves and deep checks.
 ///
-/// A position is a sequence of pile sizes, or text such as "14,11,5" or "10x10". Heaps come in any
-/// order. A row must not rise, and may end in zeros. A line or a ring has all its places.
+/// A position is a sequence of pile sizes, or text such as "14,11,5" or "10x10" for ten piles of ten.
+/// Heaps come in any order. A row must not rise, and may end in zeros. A line or a ring has all its places.
 /// `state` is a dict such as {"limit": 4}, and state that is left out has its value at the opening.
 /// `turn` is "left", the default, or "right", in a game with sides.
 #[pyclass(frozen, module = "heapbase")]
@@ -95,7 +95,7 @@ impl Table {
 
     fn check_values(&self, py: Python<'_>, sample: u64, seed: u64) -> PyResult<()> {
         let (proved, raised) = caller::run(py, |caller| {
-            // The function's calls must come back to this thread, so the proof has a table of its own.
+            // The function's calls must come back to this thread, so the check has a table of its own.
             let own = self.game.as_ref().map(|game| open(&self.home, Some(game), Some(caller))).transpose();
             let own = own.map_err(error::lookup)?;
             let proof = Proof::new(own.as_ref().unwrap_or(self.table())).sample(sample).seed(seed);
@@ -146,7 +146,8 @@ impl Table {
         self.table().info().order().name()
     }
 
-    /// Which positions it holds, in words: "3x30", "under 9 3 1", "total 30" or "reachable from 50".
+    /// Which positions the table holds, in words: "3x30" (at most 3 piles of at most 30), "under 9 3 1",
+    /// "total 30" or "reachable from 50".
     #[getter]
     fn domain(&self) -> String {
         self.table().info().extent()
@@ -369,7 +370,7 @@ impl Table {
     fn check(&self, py: Python<'_>, deep: bool, sample: Given, seed: u64) -> PyResult<()> {
         let sample = arguments::count("sample", sample)?;
         if sample == Some(0) {
-            return Err(error::invalid_request("sample=0 would prove nothing"));
+            return Err(error::invalid_request("sample=0 would check nothing"));
         }
         interruptible(py, |go_on| self.table().check_with(|_| go_on()))?.map_err(error::lookup)?;
         if deep || sample.is_some() {

@@ -1,4 +1,4 @@
-//! Every limit that `docs/http.md` and `openapi.json` state.
+//! Every limit that `docs/programs.md` and `openapi.json` state.
 
 use std::time::Duration;
 

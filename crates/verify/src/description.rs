@@ -1,7 +1,7 @@
 //! Holds a game's description of its moves on one heap to the moves themselves.
 //!
-//! The kernel of single heaps and [their proof](crate::heaps) both work from the description, so a wrong description
-//! would prove itself. Listing every move of every heap would take longer than all the rest of the proof. So this
+//! The kernel of single heaps and [their check](crate::heaps) both work from the description, so a wrong description
+//! would confirm itself. Listing every move of every heap would take longer than all the rest of the check. So this
 //! lists those of each heap from 1 until a budget is spent, then of the heaps at which the description changes, and
 //! then of heaps at doubling sizes up to the table's last.
 

@@ -1,11 +1,11 @@
-//! What can go wrong in a proof.
+//! What can go wrong in a check or a proof.
 
 use std::collections::TryReserveError;
 
 use heapbase_core::text::spaced;
 use heapbase_lookup::{Outcome, Value};
 
-/// Why a table is not proved.
+/// Why a table does not pass.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -24,7 +24,7 @@ pub enum Error {
         derived: Value,
     },
     /// The caller asked to stop.
-    #[error("the proof was interrupted")]
+    #[error("the check was interrupted")]
     Interrupted,
     /// The game's description of its moves on one heap, by which single heaps are solved, is not true to its moves.
     #[error("the moves of a heap of {heap} are not those by which the table's single heaps were solved")]
@@ -50,7 +50,7 @@ pub enum Error {
     /// The table may be right, but is past what can be proved here, for this reason.
     #[error("the table cannot be proved here: {0}")]
     OutOfReach(String),
-    /// The proof needs more memory than there is, or the table has too many positions to derive them all.
+    /// The check needs more memory than there is, or the table has too many positions to derive them all.
     #[error("the table is too large to check whole here; a sample of it can be checked")]
     TooLarge,
 }

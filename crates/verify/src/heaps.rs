@@ -1,8 +1,8 @@
-//! The proof of single heaps, where the game describes its moves.
+//! The check of single heaps, where the game describes its moves.
 //!
 //! A heap may have half as many splits as counters, too many to look up one by one as sums. Its value
 //! is right if each lesser value is left by some move, and its own by none. The first splits show most
-//! lesser values. For each of the rest, and for its own, the proof looks for a split: among all, or
+//! lesser values. For each of the rest, and for its own, the check looks for a split: among all, or
 //! where that is less work, among the heaps of the scarcer value of each pair with that xor.
 //!
 //! A value that fails is derived in the usual way, for the report.

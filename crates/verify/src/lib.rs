@@ -1,7 +1,7 @@
-//! Proves a table from the rules of its game.
+//! Checks a finite table against the rules of its game, and proves an automaton or a quotient again.
 //!
 //! If every position's value follows from its children's, the whole table is right, by induction.
-//! The proof reads values as any user of `heapbase-lookup` does, and shares no code with the kernels or
+//! The check reads values as any user of `heapbase-lookup` does, and shares no code with the kernels or
 //! the search. A table with no bound is proved for piles of every size, sharing no code with what found it.
 //!
 //! ```

@@ -1,4 +1,4 @@
-//! Which positions a proof covers, and the method for each kind of table.
+//! Which positions a check covers, and the method for each kind of table.
 
 use std::ops::{ControlFlow, Range};
 
@@ -17,13 +17,13 @@ use crate::{automaton, diagram, quotient, reachable};
 const SHARE: u64 = 1024;
 /// The same in a sample, of which each position may wait for the disk or have millions of moves.
 const SAMPLE_SHARE: u64 = 8;
-/// A compressed table is proved from a plain copy in memory, if that takes at most this.
+/// A compressed table is checked from a plain copy in memory, if that takes at most this.
 const UNPACKED_BYTES: u64 = 2 << 30;
 /// A sample of a large table waits on the disk, which serves many reads at once.
 const SAMPLE_THREADS: usize = 32;
 
-/// A proof of one table, run on rayon's threads. A table of your own game needs
-/// [`Table::with_game`] first.
+/// A check of a finite table against its rules, or a proof of a table with no bound, run on rayon's threads.
+/// A table of your own game needs [`Table::with_game`] first.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Proof<'a> {
@@ -32,7 +32,7 @@ pub struct Proof<'a> {
     seed: u64,
 }
 
-/// What a proof has covered. Outside the compatibility promise.
+/// What a check has covered. Outside the compatibility promise.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Covered {
@@ -44,8 +44,8 @@ pub struct Covered {
 }
 
 impl<'a> Proof<'a> {
-    /// A proof of every position. A diagram of Waldo Nim's outcomes is proved on whole sets, on one thread.
-    /// So is a table with no bound, for piles of every size.
+    /// Covers every position. A diagram of Waldo Nim's outcomes is checked on whole sets, on one thread.
+    /// A table with no bound is proved likewise, for piles of every size.
     pub fn new(table: &'a Table) -> Self {
         Self { table, sample: u64::MAX, seed: 0 }
     }
@@ -62,13 +62,13 @@ impl<'a> Proof<'a> {
         Self { seed, ..self }
     }
 
-    /// Runs the proof, and gives the number of positions proved, or `u64::MAX` if that is more.
+    /// Runs the check, and gives the number of positions covered, or `u64::MAX` if that is more.
     pub fn run(self) -> Result<u64, Error> {
         self.run_with(|_, _| ControlFlow::Continue(()))
     }
 
-    /// The same, calling `progress` from any thread with the positions proved and those to prove.
-    /// If it breaks, the proof ends with [`Error::Interrupted`].
+    /// The same, calling `progress` from any thread with the positions covered and those to cover.
+    /// If `progress` breaks, the check ends with [`Error::Interrupted`].
     pub fn run_with(self, progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync) -> Result<u64, Error> {
         Ok(self.cover_with(progress)?.positions)
     }

@@ -1,4 +1,4 @@
-//! Which positions a sampled proof covers.
+//! Which positions a sampled check covers.
 
 use heapbase_core::domain::mix;
 use heapbase_lookup::Table;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::error::Error;
 
-/// Proves the numbers below `count` on rayon's threads, and gives the first failure.
+/// Checks the numbers below `count` on rayon's threads, and gives the first failure.
 pub fn share_out(
     count: u64,
     share: u64,

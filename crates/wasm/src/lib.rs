@@ -1,6 +1,6 @@
 //! The solver as WebAssembly: a question goes in as JSON, and its reply comes out as JSON.
 //!
-//! `solver/` holds the JavaScript that runs the WebAssembly in a worker, and `docs/javascript.md` describes that
+//! `solver/` holds the JavaScript that runs the WebAssembly in a worker, and `docs/programs.md` describes that
 //! package. The Rust items are outside the compatibility promise.
 
 #![allow(missing_docs)]

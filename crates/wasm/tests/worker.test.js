@@ -1,4 +1,4 @@
-// Progress, cancelling and failing workers, and the examples in docs/javascript.md.
+// Progress, cancelling and failing workers, and the examples in docs/programs.md.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -58,7 +58,7 @@ test("the manual's examples print what they show, and their programs end by them
   const cwd = scratch();
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(PACKAGE, join(cwd, "node_modules", "heapbase"));
-  const examples = [...readFileSync(join(ROOT, "docs/javascript.md"), "utf8").matchAll(/^```js\n(.*?)^```/gms)];
+  const examples = [...readFileSync(join(ROOT, "docs/programs.md"), "utf8").matchAll(/^```js\n(.*?)^```/gms)];
   assert.ok(examples.length >= 3);
   for (const [, input] of examples) {
     const shown = [...input.matchAll(/^\/\/ (.*\n)/gm)].map(([, line]) => line).join("");

@@ -64,7 +64,7 @@ pub fn column_title(names: &[String], column: usize) -> String {
 }
 
 impl PileColumns {
-    /// The rule of `docs/input.md`, for columns with these `names` and `contents`.
+    /// The rule of `docs/reference/command.md`, for columns with these `names` and `contents`.
     pub fn choose(names: &[String], contents: &[Content]) -> Result<Self, UnclearColumns> {
         let columns = || 0..names.len();
         let unclear = |reason: String, likely: &[usize]| UnclearColumns { reason, likely: likely.to_vec() };

@@ -5,7 +5,7 @@ use heapbase_core::{Bounds, Domain, Order};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// Every position of `domain`, in the order that `docs/format.md` gives its scheme.
+/// Every position of `domain`, in the order that `docs/reference/format.md` gives its scheme.
 fn enumerate(domain: &Domain) -> Vec<Vec<u32>> {
     let (places, limit) = (domain.scheme() == Scheme::Grid, domain.total().unwrap_or(u32::MAX));
     let mut all: Vec<Vec<u32>> = vec![vec![]];

@@ -1,4 +1,4 @@
-//! The rule of `docs/waldo-rule.md`: its test rows, its two forms, and its lemmas on short lists.
+//! The rule of `docs/reference/puzzles.md`: its test rows, its two forms, and its lemmas on short lists.
 
 use heapbase_core::domain::mix;
 use heapbase_core::{BuiltIn, Game, Outcome, Play, parse_position};
@@ -89,7 +89,7 @@ fn lists(count: u64) -> impl Iterator<Item = Vec<(u32, u32)>> {
 
 #[test]
 fn the_test_rows_of_the_manual() {
-    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/waldo-rule.md");
+    let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/puzzles.md");
     let manual = std::fs::read_to_string(manual).unwrap();
     let lines = manual.lines().filter(|line| line.ends_with("win |") || line.ends_with("loss |"));
     let cells: Vec<&str> = lines.flat_map(|line| line.trim_matches('|').split('|')).map(str::trim).collect();

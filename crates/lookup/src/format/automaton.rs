@@ -1,4 +1,4 @@
-//! The payload of a proved automaton, as `docs/format.md` specifies it.
+//! The payload of a proved automaton, as `docs/reference/format.md` specifies it.
 
 use heapbase_automata::game::{Measure, Proof, Tracks};
 use heapbase_automata::{Automaton, Numeration};

@@ -1,4 +1,4 @@
-//! The payload of a table that is stored as a diagram, as `docs/format.md` specifies it.
+//! The payload of a table that is stored as a diagram, as `docs/reference/format.md` specifies it.
 //!
 //! A *block* (k, h) is k piles still to place, smallest first, with h of headroom. A *node* splits its
 //! block by Pascal's rule: *low* places a pile at the present level, and *high* raises the level.

@@ -1,4 +1,4 @@
-//! The payload of a table that is stored as packed blocks, as `docs/format.md` specifies it.
+//! The payload of a table that is stored as packed blocks, as `docs/reference/format.md` specifies it.
 //!
 //! Each 4 KiB block of the plain cells is filtered, and deflated on its own. Then come the offsets of
 //! those streams, and the filter's code.

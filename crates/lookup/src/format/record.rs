@@ -1,4 +1,4 @@
-//! The bytes of a header, as `docs/format.md` specifies them.
+//! The bytes of a header, as `docs/reference/format.md` specifies them.
 
 use std::ops::Range;
 

@@ -13,7 +13,7 @@ use crate::kinds::quotient::QuotientTable;
 use crate::kinds::reachable::Reachable;
 
 impl Table {
-    /// Gives a table of your own game its rules, which moves and proofs need. Values do not.
+    /// Gives a table of your own game its rules, which moves and deep checks need. Values do not.
     ///
     /// Fails with [`ErrorKind::WrongGame`] if the table was made from another game, or before the rules were edited.
     /// A game that a program defines is known by its moves from a sample of 8,192 positions, and by its
@@ -32,7 +32,7 @@ impl Table {
     pub fn game(&self) -> Result<&dyn Game, Error> {
         self.game.as_deref().ok_or_else(|| {
             let reason = format!(
-                "{} is a user's own game, and a table stores values but not rules: moves and proofs \
+                "{} is a user's own game, and a table stores values but not rules: moves and deep checks \
                  need the program that defines it (Table::with_game)",
                 self.info().game()
             );

@@ -7,7 +7,8 @@ use heapbase_core::{Bounds, BuiltIn, Domain, Metric, Order, Play};
 use crate::count::Count;
 use crate::format::header::{Header, Storage};
 
-/// A table's game, play, metric and extent. It displays as `nim 3x30 misere margin`.
+/// A table's game, play, metric and extent. It displays as `nim 3x30 misere margin`, where `3x30` is the
+/// box of at most 3 piles of at most 30.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Info {
     pub(crate) header: Header,
@@ -61,7 +62,8 @@ impl Info {
         &self.header.domain
     }
 
-    /// Which positions the table has, in words: `3x30`, `reachable from 30 40` or `3 piles of any size`.
+    /// Which positions the table has, in words: the box `3x30`, `reachable from 30 40` or
+    /// `3 piles of any size`.
     pub fn extent(&self) -> String {
         self.header.extent()
     }

@@ -1,4 +1,4 @@
-//! Decodes the version 1 fixtures by `docs/format.md` alone, and holds the reader to the result.
+//! Decodes the version 1 fixtures by `docs/reference/format.md` alone, and holds the reader to the result.
 
 use heapbase_lookup::{Folder, Outcome, Table};
 

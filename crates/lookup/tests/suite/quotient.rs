@@ -1,4 +1,4 @@
-//! Decodes the fixture of a quotient by `docs/format.md` alone, and forges absurd ones.
+//! Decodes the fixture of a quotient by `docs/reference/format.md` alone, and forges absurd ones.
 
 use heapbase_lookup::internal::kinds::quotient::QuotientTable;
 use heapbase_lookup::internal::{Storage, seal_as};

@@ -1,4 +1,4 @@
-//! Decodes the version 2 fixtures by `docs/format.md` alone; then damages them, and forges absurd ones.
+//! Decodes the version 2 fixtures by `docs/reference/format.md` alone; then damages them, and forges absurd ones.
 
 use heapbase_lookup::internal::diagram::{self, Node};
 use heapbase_lookup::internal::packing::{self, Filter as Packing};

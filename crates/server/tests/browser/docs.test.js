@@ -1,4 +1,4 @@
-// Runs the examples in docs/http.md, and compares what they print with the page.
+// Runs the examples in docs/programs.md, and compares what they print with the page.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -11,7 +11,7 @@ import { HEAPBASE, scratch, serve } from "./server.js";
 const ADDRESS = "http://127.0.0.1:8421/";
 
 test("the examples print what the page shows", async () => {
-  const page = readFileSync(new URL("../../../../docs/http.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../../../docs/programs.md", import.meta.url), "utf8");
   const blocks = [...page.matchAll(/^```console\n(.*?)^```/gms)];
   const examples = blocks.flatMap(([, block]) => block.split(/^\$ /m).slice(1));
   assert.ok(examples.length > 5);

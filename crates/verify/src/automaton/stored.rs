@@ -1,4 +1,4 @@
-//! An automaton's payload, read as `docs/format.md` describes it.
+//! An automaton's payload, read as `docs/reference/format.md` describes it.
 
 use heapbase_core::{Position, Side};
 use heapbase_lookup::{Game, Metric, Order, Play, Rules, Table};

@@ -1,4 +1,4 @@
-//! Proves a diagram of outcomes on whole sets, without visiting its positions.
+//! Checks a diagram of outcomes on whole sets, without visiting its positions.
 
 mod equation;
 mod rule;

@@ -1,4 +1,4 @@
-//! Sets of positions as diagrams, in which equal sets of one block are one node. This is the proof's own
+//! Sets of positions as diagrams, in which equal sets of one block are one node. This is the check's own
 //! arithmetic: the engine has none of it.
 
 use heapbase_lookup::Outcome;

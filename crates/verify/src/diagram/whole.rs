@@ -1,4 +1,4 @@
-//! The steps of a diagram's proof.
+//! The steps of a diagram's check.
 
 use heapbase_core::game::Form;
 use heapbase_lookup::internal::diagram::{IN, OUT};
@@ -11,7 +11,7 @@ use crate::error::Error;
 /// The share of the time that the equation takes.
 const EQUATION: f64 = 0.8;
 
-/// Whether this proof is the one for `table`.
+/// Whether this check serves `table`.
 pub fn serves(table: &Table) -> bool {
     let form = table.game().ok().map(|game| game.facts().form);
     table.is_diagram() && table.info().metric() == Metric::Outcome && form == Some(Form::SameFromLastPiles)

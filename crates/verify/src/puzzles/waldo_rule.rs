@@ -1,4 +1,4 @@
-//! The claims of `docs/waldo-rule.md`.
+//! The claims of `docs/reference/puzzles.md`.
 
 use heapbase_core::text::widened;
 use heapbase_core::text::{grouped, spaced};
@@ -40,7 +40,7 @@ pub fn check(table: &Table) -> Result<[Claim; 2], heapbase_lookup::Error> {
     Ok([rule, Claim::without("equal_piles_margin", claim, &faults, found)])
 }
 
-/// The rule in tables of [`LARGE_BOX`], which are proved from the rules of the game too.
+/// The rule in tables of [`LARGE_BOX`], which are checked against the rules of the game too.
 pub fn check_large(tables: &[Table]) -> Result<Claim, heapbase_lookup::Error> {
     let (mut faults, mut found) = (Vec::new(), Vec::new());
     for table in tables {

@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "T")]
     total: Option<u32>,
 
-    /// Take the smallest box that holds this position
+    /// Take the smallest --piles and --height that hold this position; 3x10 is three piles of ten
     #[arg(long, value_name = "POSITION", num_args = 1.., allow_negative_numbers = true)]
     #[arg(conflicts_with_all = ["piles", "height", "total"])]
     from: Option<Vec<String>>,

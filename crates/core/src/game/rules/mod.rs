@@ -1,4 +1,4 @@
-//! Games written as rule files, in the language of `docs/rule-files.md`.
+//! Games written as rule files, in the language of `docs/reference/rule-files.md`.
 
 // Each imports only from those above it.
 mod error;

@@ -1,4 +1,4 @@
-//! The complete rule for Waldo Nim's outcomes, in the one-loop form of `docs/waldo-rule.md`, whose
+//! The complete rule for Waldo Nim's outcomes, in the one-loop form of `docs/reference/puzzles.md`, whose
 //! names for the lines and numbers this keeps.
 //!
 //! A row is read from its last pile, as *runs* of equal piles. 7 7 4 4 4 2 is (2,1)(2,3)(3,2).
