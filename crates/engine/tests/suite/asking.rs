@@ -185,6 +185,7 @@ fn tables_with_a_domain_answer_as_their_probes_do() {
     let diagram = generated(Generator::new(&waldo, Bounds::new(4, 7)).metric(Metric::Outcome).compress(true));
     assert!(diagram.is_diagram());
     compare(&diagram, 4, 7, 90);
+    assert_eq!(diagram.count(Filter::new().max(0)).unwrap(), 1);
     let file = folder.path().join("plain.hbt");
     std::fs::write(&file, plain.file_bytes()).unwrap();
     let packed = Compressor::new(&file).output(folder.path().join("packed.hbt")).run().unwrap();

@@ -112,7 +112,8 @@ impl Diagram {
         progress: Progress,
     ) -> Result<Vec<Arrival<W>>, Fault> {
         let (most, gap) = (self.bounds.piles(), u32::from(selection.distinct));
-        let height = selection.height_in(self.bounds);
+        // Every path starts at level 1, even that of the empty position.
+        let height = selection.height_in(self.bounds).max(1);
         let put = |levels: &mut BTreeMap<u32, Vec<Paths<W>>>, level: u32, paths: Paths<W>| {
             if paths.node != OUT && paths.counters < limit && level <= height {
                 let known = levels.entry(level).or_default();
@@ -126,7 +127,9 @@ impl Diagram {
         for piles in (0..=most).rev() {
             // The positions of just so many non-empty piles start here.
             let node = self.node_of_block(zeros, piles as usize, 0)?;
-            if selection.piles.is_none_or(|wanted| wanted == piles) {
+            if selection.piles.is_none_or(|wanted| wanted == piles)
+                && (piles == 0 || selection.max != Some(0))
+            {
                 put(&mut levels, 1, Paths { node: node.high, weight: one.clone(), counters: piles.into() })?;
             }
             zeros = node.low;
