@@ -70,7 +70,7 @@ impl Game for Function {
     fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {
         for child in self.children(widened(position))? {
             let too_large =
-                || Fault(format!("a move leaves {}, which only a search can hold", spaced(&child)));
+                || Fault::new(format!("a move leaves {}, which only a search can hold", spaced(&child)));
             sink(&narrowed(&child).ok_or_else(too_large)?);
         }
         Ok(())
@@ -109,7 +109,7 @@ impl Function {
                 raised().and_then(|()| Python::attach(call)).map_err(|error| RAISED.set(Some(error))).ok()
             }
         };
-        children.ok_or_else(|| Fault("the function raised an exception".to_owned()))
+        children.ok_or_else(|| Fault::new("the function raised an exception".to_owned()))
     }
 }
 

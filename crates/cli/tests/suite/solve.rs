@@ -201,6 +201,7 @@ fn the_command_in_an_error_covers_a_position_that_needs_a_search() {
         "merge.game 2 3 4",
         "wide-queen.game 5 9 --set s=3",
         "put-or-take.game 11",
+        "put-or-take.game 2 --metric remoteness",
     ] {
         let refusal = desk.run(&format!("probe {question} --json")).json();
         let command = refusal["generate"].as_str().unwrap().strip_prefix("heapbase ").unwrap();

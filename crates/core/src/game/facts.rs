@@ -67,12 +67,26 @@ pub struct Theorem {
 
 /// Why the rules could not say what a position's moves are, such as a division by zero.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Fault(#[doc(hidden)] pub String);
+#[error("{reason}")]
+pub struct Fault {
+    reason: String,
+    is_limit: bool,
+}
 
 impl Fault {
     /// A fault with this reason, which errors repeat.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
+        Self { reason: reason.into(), is_limit: false }
+    }
+
+    /// The rules are sound, but the position is too large for them to give its moves.
+    pub(super) fn limit(reason: String) -> Self {
+        Self { reason, is_limit: true }
+    }
+
+    /// Whether the position is too large, and the rules are not at fault. Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn is_limit(&self) -> bool {
+        self.is_limit
     }
 }

@@ -62,8 +62,13 @@ impl IllegalMove {
         Self { reason: format!("{}; {advice}", self.reason), cause: Cause::Request, ..self }
     }
 
-    pub fn failed(position: &[u32], Fault(reason): Fault) -> Self {
-        Self { position: position.to_vec(), child: Vec::new(), reason, cause: Cause::Rules }
+    pub fn failed(position: &[u32], fault: Fault) -> Self {
+        Self {
+            position: position.to_vec(),
+            child: Vec::new(),
+            reason: fault.to_string(),
+            cause: Cause::Rules,
+        }
     }
 
     /// What is wrong with a move whose child must fit under `position`, if anything.

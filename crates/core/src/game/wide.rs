@@ -56,7 +56,7 @@ pub fn complete(game: &dyn Game, position: &Position) -> Result<Position, Positi
     if names.iter().any(|name| given.iter().all(|(known, _)| *known != name)) {
         let mut piles = position.piles().to_vec();
         game.order().make_canonical(&mut piles);
-        opening = game.opening(&piles).map_err(|fault| PositionError::new(fault.0))?;
+        opening = game.opening(&piles).map_err(|fault| PositionError::new(fault.to_string()))?;
     }
     let state = names.iter().zip(opening).chain(given);
     let whole =
@@ -117,12 +117,12 @@ impl Mover for Widened<'_> {
             let rules = rules_of(self.game);
             return match rules.as_ref().and_then(Game::own_mover) {
                 Some(mut by_rules) => by_rules.expand(piles, &[], turn, sink),
-                None if fits => Err(Fault(format!(
+                None if fits => Err(Fault::limit(format!(
                     "the position {} has more than {} moves",
                     spaced(piles),
                     grouped(MOST_NARROW_MOVES)
                 ))),
-                None => Err(Fault(format!(
+                None => Err(Fault::limit(format!(
                     "{name} gives the moves of piles from 0 to {} only, and not of {}",
                     grouped(u32::MAX),
                     spaced(piles)

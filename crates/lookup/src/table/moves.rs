@@ -164,7 +164,7 @@ impl Table {
     /// The error for rules that give no moves. Outside the compatibility promise.
     #[doc(hidden)]
     pub fn failed(&self, fault: Fault) -> Error {
-        Error::new(ErrorKind::WrongGame, fault.0).at(self.path())
+        Error::new(ErrorKind::WrongGame, fault.to_string()).at(self.path())
     }
 }
 
@@ -261,5 +261,5 @@ fn each_child(
             result = legal.and_then(|()| visit(&aligned));
         }
     });
-    result.and(moved.map_err(|fault| wrong(fault.0)))
+    result.and(moved.map_err(|fault| wrong(fault.to_string())))
 }

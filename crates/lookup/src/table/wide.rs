@@ -16,6 +16,9 @@ use crate::storage::Fault;
 
 /// Past this many moves, the best move is looked for among the winning moves alone.
 const MOST_FOR_BEST: usize = 100_000;
+/// The same, and the most moves in a line of play, for a position that a theorem answers. There the loser may take one
+/// counter at a time from a pile of any size.
+const MOST_BY_THEOREM: usize = 2000;
 
 impl Table {
     /// Like [`Table::holds`], for a position with huge piles, state or a side to move.
@@ -52,7 +55,7 @@ impl Table {
     /// The best winning moves, at most 1,000 of them where the position's moves are too many to list. A table with no
     /// bound finds them without trying each move.
     pub fn winning_at(&self, position: &Position) -> Result<Vec<WideMove>, Error> {
-        let mut list = self.move_list(position, MOST_FOR_BEST)?;
+        let mut list = self.move_list(position, self.most_for_best(position))?;
         list.moves.truncate(list.wins);
         Ok(list.moves)
     }
@@ -64,7 +67,7 @@ impl Table {
         if let Some(piles) = position.plain().filter(|_| self.kind.coverage() != Coverage::Scope) {
             return Ok(self.best_move(&piles)?.map(|best| WideMove::widened(&position, &best)));
         }
-        let list = self.move_list(&position, MOST_FOR_BEST)?;
+        let list = self.move_list(&position, self.most_for_best(&position))?;
         if list.all_moves || !list.moves.is_empty() {
             return Ok(list.moves.into_iter().next());
         }
@@ -78,7 +81,7 @@ impl Table {
     }
 
     /// Like [`Table::best_line`], for a position with huge piles, state or a side to move. The line of a game that goes
-    /// on for ever ends with the first position that comes twice.
+    /// on for ever ends with the first position that comes twice. From a theorem, a line has at most 2,000 moves.
     pub fn best_line_at(&self, position: &Position) -> Result<Vec<WideMove>, Error> {
         self.best_line_at_with(position, || ControlFlow::Continue(()))
     }
@@ -123,7 +126,8 @@ impl Table {
         let may_repeat = self.kind.coverage() == Coverage::Scope;
         loop {
             let here = line.last().map_or(&start, WideMove::to);
-            let most = most_moves(start.piles()).min(most_moves(here.piles()));
+            let longest = if self.needs_theorem(&start) { MOST_BY_THEOREM } else { usize::MAX };
+            let most = most_moves(start.piles()).min(most_moves(here.piles())).min(longest);
             let mut piles = here.piles().to_vec();
             self.info().order().make_canonical(&mut piles);
             if may_repeat && !seen.insert(here.with_piles(piles)) {
@@ -139,6 +143,15 @@ impl Table {
             }
             go_on().continue_value().ok_or_else(|| self.error(Fault::Interrupted))?;
         }
+    }
+
+    /// Whether a value of `position` would come from an automaton or a quotient, or for a wide heap from a period.
+    fn needs_theorem(&self, position: &Position) -> bool {
+        self.info().is_unbounded() || self.answers_sums() && position.plain().is_none()
+    }
+
+    fn most_for_best(&self, position: &Position) -> usize {
+        if self.needs_theorem(position) { MOST_BY_THEOREM } else { MOST_FOR_BEST }
     }
 
     /// The error for a complete position that the table lacks.

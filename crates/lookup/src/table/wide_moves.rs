@@ -231,5 +231,8 @@ fn winning_by_trial(game: &dyn Game, position: &Position, values: &dyn Values) -
 
 /// The error for rules that give no moves.
 pub fn failed(fault: Fault) -> Error {
-    Error::new(ErrorKind::WrongGame, fault.0)
+    Error::new(
+        if fault.is_limit() { ErrorKind::TooManyMoves } else { ErrorKind::WrongGame },
+        fault.to_string(),
+    )
 }

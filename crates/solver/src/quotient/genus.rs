@@ -230,7 +230,7 @@ impl Search<'_> {
             }
             if checked.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        match (checked, ended.map_err(|fault| Error::Invalid(fault.0))?) {
+        match (checked, ended.map_err(|fault| Error::Invalid(fault.to_string()))?) {
             (Err(Spent::Interrupted), _) => Err(Error::Interrupted),
             (Err(spent), _) => Err(Error::Unknown(format!(
                 "the genus is not known: {spent} after {} positions",

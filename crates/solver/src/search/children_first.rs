@@ -18,8 +18,10 @@ use super::store::{Id, Mark, Store};
 
 /// Play wanders once it has made this many more moves than three for each counter that it has taken.
 const WANDERING_MOVES: i128 = 10_000;
-/// The forecast is first trusted after this much work, and then at each doubling.
-const FIRST_FORECAST: u64 = 4_000_000;
+/// The forecast is first asked after this share of the work that is hopeless, within these bounds, and then at each
+/// doubling.
+const FORECAST_SHARE: f64 = 1e-3;
+const FIRST_FORECAST: [f64; 2] = [1e6, 4e6];
 
 /// A position on the stack. Its children run from `start` to the start of the next frame's.
 struct Frame {
@@ -88,8 +90,9 @@ impl Stack {
         self.open(explorer, root, &mut parts)?;
         let (first_total, prunes) =
             (explorer.total(), !manner.everything && explorer.explored.metric == Metric::Outcome);
+        let first_forecast = (FORECAST_SHARE * manner.hopeless).clamp(FIRST_FORECAST[0], FIRST_FORECAST[1]);
         let (mut shallowest, mut next_forecast) =
-            (usize::MAX, FIRST_FORECAST.max(2 * explorer.explored.work));
+            (usize::MAX, (first_forecast as u64).max(2 * explorer.explored.work));
         while let Some(frame) = self.frames.last_mut() {
             let (store, waiting) = (&explorer.explored.store, &self.children.ids[frame.next as usize..]);
             let matters = |&child: &Id| match store.mark(child & !MORE_PARTS) {

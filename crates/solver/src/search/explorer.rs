@@ -19,6 +19,8 @@ const MOST_MOVES: usize = 20_000_000;
 pub const MOST_CHILDREN: u64 = 2_000_000;
 /// A position is as much work as this many moves.
 const POSITION_WORK: u64 = 8;
+/// A move is as much work again for each so many piles.
+const PILES_OF_WORK: u64 = 12;
 /// Keys are looked up this many at a time.
 const BATCH: usize = 256;
 /// The budget is checked after this much work.
@@ -109,7 +111,8 @@ impl Explorer<'_, '_> {
     pub fn expand(&mut self, id: Id, children: &mut Children) -> Result<Option<Outcome>, Stop> {
         let start = children.ids.len();
         let expanded = self.append_children(id, children);
-        self.explored.work += POSITION_WORK + (children.ids.len() - start) as u64;
+        self.explored.work += (POSITION_WORK + (children.ids.len() - start) as u64)
+            * (1 + self.parts.piles.len() as u64 / PILES_OF_WORK);
         let ended = expanded.inspect_err(|_| children.truncate(start))?;
         let moveless = match self.explored.play {
             Play::Misere => Outcome::Win,

@@ -10,6 +10,9 @@ use super::explorer::MOST_CHILDREN;
 use super::stop::Stop;
 use crate::error::{Error, duration, rounded, size};
 
+const FEWER_MOVES: &str =
+    "\n  in reach: positions with some thousands of moves; heapbase prove may answer for every size";
+
 /// Fails if no position of the game has this metric under this play.
 pub fn check_metric(game: &dyn Game, play: Play, metric: Metric) -> Result<(), Error> {
     let name = game.name();
@@ -86,7 +89,7 @@ impl Search {
                 in_reach(seconds * WORK_PER_SECOND / 4.0)
             )),
             Stop::TooManyMoves(position) => Error::TooLarge(format!(
-                "out of reach: the position {position} has more than {} moves\n  in reach: positions with fewer moves than that, or a proof by heapbase prove",
+                "out of reach: the position {position} has more than {} moves{FEWER_MOVES}",
                 grouped(MOST_CHILDREN)
             )),
             Stop::Overflow => Error::TooLarge(format!("the {metric} does not fit 64 bits{lighter}")),
@@ -99,10 +102,13 @@ impl Search {
             Stop::Raises(position) => Error::Invalid(format!(
                 "a move from {position} raises the total, so the game has no margin; choose another metric"
             )),
+            Stop::Fault(fault) if fault.is_limit() => {
+                Error::TooLarge(format!("out of reach: {fault}{FEWER_MOVES}"))
+            }
             Stop::Fault(fault) => Box::new(IllegalMove {
                 position: Vec::new(),
                 child: Vec::new(),
-                reason: fault.0,
+                reason: fault.to_string(),
                 cause: Cause::Rules,
             })
             .into(),

@@ -177,35 +177,20 @@ impl Graph {
             }
         }
         check()?;
-        let in_doubt = self.distances_to_unexplored(&parents, |node| values[node].is_none());
-        let distances = exact.then(|| self.distances_to_unexplored(&parents, |_| true));
+        let is_unexplored = |node: usize| matches!(self.nodes[node].moves, Moves::Unexplored | Moves::Failed);
+        let distances = exact.then(|| parents.distances_to(is_unexplored, |_| true));
+        let is_final =
+            |node: usize, remoteness: u32| distances.as_ref().is_none_or(|all| remoteness <= all[node]);
+        // A draw waits for the remoteness of its children too, so that a table has every child of a draw.
+        let is_pending =
+            |node: usize| values[node].map_or(is_unexplored(node), |value| !is_final(node, value.1));
+        let in_doubt = parents.distances_to(is_pending, |node| values[node].is_none());
         for (at, node) in self.nodes.iter_mut().enumerate() {
-            let is_final = |&(_, remoteness): &(Outcome, u32)| {
-                distances.as_ref().is_none_or(|all| remoteness <= all[at])
-            };
             let drawn = (in_doubt[at] == UNREACHED).then_some((Outcome::Draw, 0));
-            let value = values[at].map_or(drawn, |value| Some(value).filter(is_final));
+            let value = values[at].map_or(drawn, |value| Some(value).filter(|value| is_final(at, value.1)));
             (node.outcome, node.remoteness) = (value.map(|value| value.0), value.map_or(0, |value| value.1));
         }
         Ok(())
-    }
-
-    /// The moves from each position to the nearest unexplored position, going only `through` some.
-    fn distances_to_unexplored(&self, parents: &Parents, through: impl Fn(usize) -> bool) -> Vec<u32> {
-        let start =
-            |node: &Node| if matches!(node.moves, Moves::Unexplored | Moves::Failed) { 0 } else { UNREACHED };
-        let mut distances: Vec<u32> = self.nodes.iter().map(start).collect();
-        let mut waiting =
-            VecDeque::from_iter((0..distances.len() as u32).filter(|&node| distances[node as usize] == 0));
-        while let Some(node) = waiting.pop_front() {
-            for &parent in parents.of_node(node) {
-                if distances[parent as usize] == UNREACHED && through(parent as usize) {
-                    distances[parent as usize] = distances[node as usize] + 1;
-                    waiting.push_back(parent);
-                }
-            }
-        }
-        distances
     }
 }
 
@@ -236,6 +221,23 @@ impl Parents {
             parents[starts[child] as usize] = parent as u32;
         });
         Ok(Self { starts, parents })
+    }
+
+    /// The moves from each position to the nearest `goal`, going only `through` some positions.
+    fn distances_to(&self, goal: impl Fn(usize) -> bool, through: impl Fn(usize) -> bool) -> Vec<u32> {
+        let mut distances =
+            Vec::from_iter((0..self.starts.len() - 1).map(|node| if goal(node) { 0 } else { UNREACHED }));
+        let mut waiting =
+            VecDeque::from_iter((0..distances.len() as u32).filter(|&node| distances[node as usize] == 0));
+        while let Some(node) = waiting.pop_front() {
+            for &parent in self.of_node(node) {
+                if distances[parent as usize] == UNREACHED && through(parent as usize) {
+                    distances[parent as usize] = distances[node as usize] + 1;
+                    waiting.push_back(parent);
+                }
+            }
+        }
+        distances
     }
 
     fn of_node(&self, node: u32) -> &[u32] {

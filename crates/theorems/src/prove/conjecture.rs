@@ -151,7 +151,7 @@ impl Conjecture {
             game.order().make_canonical(&mut piles);
             let is_listed = numbers[piles.len()..].iter().all(|&pile| pile == 0);
             if is_listed && least.as_ref().is_none_or(|least| total(&numbers) < total(&least.0)) {
-                let state = game.opening(&piles).map_err(|fault| Error::Rules(fault.0))?;
+                let state = game.opening(&piles).map_err(|fault| Error::Rules(fault.to_string()))?;
                 let claimed = self.0.holds(&piles, &state).map_err(|undefined| {
                     Error::Invalid(format!(
                         "the conjecture has no value at {}: {undefined}",

@@ -137,7 +137,7 @@ impl<'a> Values<'a> {
                 }
                 if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
-            let ended = ended.map_err(|fault| Error::Rules(fault.0))?;
+            let ended = ended.map_err(|fault| Error::Rules(fault.to_string()))?;
             stopped?;
             if stack.len() == waiting {
                 self.values[parent as usize] = match ended {
@@ -171,7 +171,11 @@ pub fn floors(game: &dyn Game, piles: usize) -> Result<Vec<i64>, Error> {
     for size in [0, 1, 2, 5, 12] {
         let mut opening = vec![size; piles];
         game.order().make_canonical(&mut opening);
-        keys.number(&opening, &game.opening(&opening).map_err(|fault| Error::Rules(fault.0))?, Side::Left);
+        keys.number(
+            &opening,
+            &game.opening(&opening).map_err(|fault| Error::Rules(fault.to_string()))?,
+            Side::Left,
+        );
     }
     let mut done = 0;
     while done < keys.numbers.count().min(MOST_POSITIONS) {
@@ -186,7 +190,7 @@ pub fn floors(game: &dyn Game, piles: usize) -> Result<Vec<i64>, Error> {
                 ControlFlow::Break(())
             }
         });
-        expanded.map_err(|fault| Error::Rules(fault.0))?;
+        expanded.map_err(|fault| Error::Rules(fault.to_string()))?;
         done += 1;
     }
     Ok(floors)

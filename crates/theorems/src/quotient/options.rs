@@ -115,7 +115,7 @@ impl<'g> Options<'g> {
             };
             if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        moved.map_err(|fault| Halt::Refused(Refusal(fault.0))).and(result)
+        moved.map_err(|fault| Halt::Refused(Refusal(fault.to_string()))).and(result)
     }
 
     /// The distinct values of the options of `heap`. `known` has the values of all smaller heaps.

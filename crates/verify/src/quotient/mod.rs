@@ -74,7 +74,7 @@ pub fn prove(table: &Table, report: Report) -> Result<(), Error> {
             }
             ControlFlow::Continue(())
         });
-        moved.map_err(|fault| Error::OutOfReach(fault.0))?;
+        moved.map_err(|fault| Error::OutOfReach(fault.to_string()))?;
         values.push(value);
         if let Some(parts) = growing {
             return refuted(format!("a move leads from {heap} to {parts}, which are not all smaller heaps"));

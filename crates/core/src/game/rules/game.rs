@@ -253,7 +253,8 @@ impl Rules {
 
     pub(super) fn fault(&self, line: usize, halt: Halt, position: &Position) -> Fault {
         let (piles, beyond) = (spaced(position.piles()), position.beyond_piles());
-        Fault(format!("{}: {halt}, at the position {piles}{beyond}", self.whereabouts(line)))
+        let reason = format!("{}: {halt}, at the position {piles}{beyond}", self.whereabouts(line));
+        if halt == Halt::TooLong { Fault::limit(reason) } else { Fault::new(reason) }
     }
 
     fn all(&self, holds: impl Fn(&Prepared) -> bool) -> bool {
@@ -356,7 +357,7 @@ impl Game for Rules {
 
     fn try_moves(&self, position: &[u32], sink: &mut Sink) -> Result<(), Fault> {
         if !self.is_dense() {
-            return Err(Fault(format!(
+            return Err(Fault::new(format!(
                 "{} has state, sides, passes, ends, a fixed number of heaps or a row, so only a search gives its moves",
                 self.name
             )));

@@ -59,7 +59,7 @@ impl Mover for RuleMover<'_> {
     ) -> Result<Option<Outcome>, Fault> {
         let (order, names) = (self.rules.order(), self.rules.openings().len());
         if state.len() != names {
-            return Err(Fault(format!(
+            return Err(Fault::new(format!(
                 "{} has {names} numbers of state, not {}",
                 self.rules.name(),
                 state.len()

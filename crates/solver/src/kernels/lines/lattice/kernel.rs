@@ -141,8 +141,9 @@ impl Kernel for Shaped<'_> {
         self.run(finished, stage, Some(out)).map_err(|Failed(mut position)| {
             position.retain(|&pile| pile > 0 || self.game.order().has_places());
             let fault = self.game.try_moves(&position, &mut |_| {}).err();
-            let fault = fault
-                .unwrap_or_else(|| Fault(format!("the rules fail at the position {}", spaced(&position))));
+            let fault = fault.unwrap_or_else(|| {
+                Fault::new(format!("the rules fail at the position {}", spaced(&position)))
+            });
             Box::new(IllegalMove::failed(&position, fault))
         })
     }
