@@ -213,7 +213,7 @@ fn a_table_that_cannot_hold_the_moves_gets_the_flags_that_would() {
 #[test]
 fn a_game_that_might_not_end_is_refused() {
     for (rules, domain, fault) in [
-        ("a, b -> a + b", Domain::up_to(6), "line 1: a move merges heaps, which no table can hold"),
+        ("a, b -> a + b", Domain::up_to(6), "line 1: a move merges heaps, which only a search can take"),
         (
             "a -> a - 1\na -> a - 1, 2",
             Domain::up_to(6),

@@ -69,7 +69,7 @@ fn an_absurd_header_is_refused_by_name() {
         (16, &[9], "index scheme 9"),
         (17, &[2], "cell encoding 2"),
         (18, &[7], "cell width of 7"),
-        (19, &[5], "metric 5"),
+        (19, &[6], "metric 6"),
         (20, &[0], "play 0"),
         (22, &[2], "built-in game nim"),
         (23, &[3], "origin of the game 3"),
