@@ -23,7 +23,7 @@ DEFAULT = "int64"
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         table = heapbase.generate("waldo", piles=10, height=10, folder=folder)
-        every = np.array([piles + (0,) * (table.piles - len(piles)) for piles, _ in table], dtype=np.int64)
+        every = np.array([piles + (0,) * (10 - len(piles)) for piles, _ in table], dtype=np.int64)
         rows = every[np.random.default_rng(1).integers(len(every), size=ROWS)]
         arrays: dict[str, ArrayLike] = {
             DEFAULT: rows,

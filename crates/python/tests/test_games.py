@@ -178,8 +178,8 @@ def test_ctrl_c_ends_long_work(work):
     }
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
-        signal.setitimer(signal.ITIMER_REAL, 0.05)
         with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
             calls[work]()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)

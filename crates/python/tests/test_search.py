@@ -187,8 +187,8 @@ def test_an_open_search_is_unknown(capfd):
 def test_ctrl_c_ends_work_of_unknown_length(work):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
-        signal.setitimer(signal.ITIMER_REAL, 0.05)
         with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
             work()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
