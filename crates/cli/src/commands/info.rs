@@ -83,6 +83,8 @@ impl Args {
             write!(out, "\n{}", quotient.text())?;
         } else if let Some(automaton) = table.short_reading() {
             writeln!(out, "\n{}", automaton.trim_end())?;
+        } else if table.kind::<Proved>().is_some() {
+            writeln!(out, "\nThe automaton is large; `heapbase list --format rule` shows it.")?;
         }
         output::finish(out, true)
     }

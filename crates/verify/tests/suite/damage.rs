@@ -8,7 +8,7 @@ use heapbase_core::{Outcome, Position};
 use heapbase_engine::{BuiltIn, Metric, Play, QuotientFinder, Table};
 use heapbase_lookup::Filter;
 use heapbase_lookup::internal::seal_as;
-use heapbase_verify::Proof;
+use heapbase_verify::{Error, Proof};
 
 use crate::automata::proved;
 use crate::searched::searched;
@@ -58,7 +58,7 @@ fn question(table: &Table, positions: &[Position]) -> bool {
     _ = table.best_line_at_with(&positions[0], impatient());
     let (losses, go_on) = (Filter::new().outcome(Outcome::Loss).total(6), impatient());
     _ = (table.count(losses.clone()), table.select(losses).take(5).count());
-    Proof::new(table).run_with(|_, _| go_on()).is_err()
+    Proof::new(table).run_with(|_, _| go_on()).is_err_and(|error| !matches!(error, Error::Interrupted))
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn no_damage_to_any_kind_panics() {
     ];
     for (table, small, large) in tables {
         let positions = [small, large].map(Position::new);
-        assert!(!question(&table, &positions));
+        assert!(Proof::new(&table).run().is_ok() && !question(&table, &positions), "{}", table.info());
         let opened = (0..2000).filter_map(|seed| Table::from_bytes(damaged(&table, seed)).ok()).take(40);
         let found_wrong = opened.filter(|table| question(table, &positions)).count();
         assert!(found_wrong >= 3, "{}: {found_wrong}", table.info());
