@@ -209,7 +209,7 @@ def test_sums_and_solve():
     assert solution.winning == [move for move in heaps.moves([100, 37, 12]) if move.win] != []
     assert not Path("none").exists()
     with pytest.raises(heapbase.RequestError):
-        heapbase.solve("chomp", "60x60", seconds=0.1)
+        heapbase.solve("chomp", "60x60")
 
 
 def test_compressed_tables_and_diagrams(waldo, capsys):

@@ -39,8 +39,6 @@ pub struct Covered {
     pub positions: u64,
     /// In a table from a search, the wins that lack a child.
     pub open_wins: u64,
-    /// Likewise the draws, which only a table of remoteness may have. They are held just to the children that it has.
-    pub open_draws: u64,
 }
 
 impl<'a> Proof<'a> {
@@ -80,16 +78,16 @@ impl<'a> Proof<'a> {
         let count = if info.is_unbounded() { u64::MAX } else { self.sample.min(info.positions()) };
         let report = |proved| progress(proved, count).continue_value().ok_or(Error::Interrupted);
         let report_share = |share: f64| report(((share * count as f64) as u64).min(count - 1));
-        let (sample, [mut open_wins, mut open_draws]) = (Sample { table, count, seed: self.seed }, [0; 2]);
+        let (sample, mut open_wins) = (Sample { table, count, seed: self.seed }, 0);
         match info.header().storage {
-            Storage::Reachable => [open_wins, open_draws] = reachable::check(&sample, &report)?,
+            Storage::Reachable => open_wins = reachable::check(&sample, &report)?,
             Storage::Automaton => automaton::prove(table, &report_share)?,
             Storage::Quotient => quotient::prove(table, &report_share)?,
             _ if count == info.positions() && diagram::serves(table) => diagram::prove(table, &report_share)?,
             Storage::Plain | Storage::Blocks | Storage::Diagram => derive_each(&sample, &report)?,
         }
         report(count)?;
-        Ok(Covered { positions: count, open_wins, open_draws })
+        Ok(Covered { positions: count, open_wins })
     }
 }
 

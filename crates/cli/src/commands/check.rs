@@ -108,7 +108,7 @@ impl Args {
 /// What a deep check has shown. A proof holds at every size, and a check in a finite table.
 fn in_words(
     table: &Table,
-    Covered { positions, open_wins, open_draws }: Covered,
+    Covered { positions, open_wins }: Covered,
 ) -> Result<String, heapbase_lookup::Error> {
     let info = table.info();
     if info.is_unbounded() {
@@ -125,12 +125,6 @@ fn in_words(
         words += &format!(
             "; the search left moves of {} unexplored, so each remoteness is checked only as an upper bound",
             counted(open_wins, "win")
-        );
-    }
-    if open_draws > 0 {
-        words += &format!(
-            "; {} could be held only to the children that the table has",
-            counted(open_draws, "draw")
         );
     }
     Ok(words)

@@ -145,8 +145,7 @@ fn tables_with_no_bound_answer_and_end() {
         desk.feed("probe nim.hbt --format csv", b"a,b\n10^18,1000000000000000000\n1.23457E+17,1\n3,2\n");
     assert!(sheet.fails(1, "may have been rounded").out.ends_with("000,loss\n1.23457E+17,1,\n3,2,win\n"));
     says(&desk, "probe nim.hbt 9 5 2 --line", &["Best play:", "leaving nothing"]);
-    desk.run("probe nim.hbt 10^18 10^18 --line")
-        .fails(0, "the line is not listed: it has more than 30 moves");
+    desk.run("probe nim.hbt 10^18 10^18 --line").fails(0, "has more than 30 moves");
     desk.run("probe nim.hbt 1 2 3 4").fails(1, "outside this table");
 
     assert_eq!(

@@ -11,7 +11,12 @@ fn nim() -> Desk {
 
 #[test]
 fn conformance() {
-    let (desk, folder) = (Desk::new(), common::conformance());
+    conform(common::conformance());
+    conform(common::conformance().join("wide"));
+}
+
+fn conform(folder: std::path::PathBuf) {
+    let desk = Desk::new();
     let cases: Vec<Value> =
         serde_json::from_slice(&std::fs::read(folder.join("cases.json")).unwrap()).unwrap();
     for case in cases {
@@ -22,7 +27,16 @@ fn conformance() {
             None => command.arg(case["game"].as_str().unwrap()).env("HEAPBASE_DIR", &folder),
         };
         command.args(
-            ["play", "metric"].iter().filter_map(|flag| Some(format!("--{flag}={}", case[flag].as_str()?))),
+            ["play", "metric", "turn"]
+                .iter()
+                .filter_map(|flag| Some(format!("--{flag}={}", case[flag].as_str()?))),
+        );
+        command.args(
+            case["state"]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(name, value)| format!("--state={name}={value}")),
         );
         let ran = Ran::from(command.arg(case["piles"].to_string()).output().unwrap());
         let mut reply = ran.json();
@@ -39,11 +53,12 @@ fn conformance() {
                 case["name"]
             );
         }
-        if case["moves_error"].is_string() {
-            reply.as_object_mut().unwrap().retain(|name, _| !name.ends_with("winning"));
-        }
+        assert!(case["winning"].is_null() || reply["winning"] == case["winning"], "{}", case["name"]);
+        reply.as_object_mut().unwrap().retain(|name, _| !name.ends_with("winning"));
         assert_eq!(reply, case["answer"]);
-        assert_eq!(ran.ok().err.contains("the moves are not listed"), case["moves_error"].is_string());
+        // The winning moves stand in for the moves of a theorem's position, with no note.
+        let is_withheld = case["moves_error"].is_string() && case["winning"].is_null();
+        assert_eq!(ran.ok().err.contains("the moves are not listed"), is_withheld, "{}", case["name"]);
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use heapbase_core::game::{check_piles, complete, steps};
+use heapbase_core::text::wide_total;
 use heapbase_core::{Game, Position, Value};
 
 use super::moves::{Move, most_moves};
@@ -16,9 +17,13 @@ use crate::storage::Fault;
 
 /// Past this many moves, the best move is looked for among the winning moves alone.
 const MOST_FOR_BEST: usize = 100_000;
-/// The same, and the most moves in a line of play, for a position that a theorem answers. There the loser may take one
-/// counter at a time from a pile of any size.
+/// The same, for a position that a theorem answers.
 const MOST_BY_THEOREM: usize = 2000;
+/// From a theorem, a line's moves times the counters at its start are at most this. Each move is chosen from about as
+/// many as there are counters, and a loser who takes one counter at a time from 10^18 is never done.
+const LINE_WORK: i128 = 5_000_000;
+/// Such a line may have this many moves, however large the piles.
+const SHORT_LINE: usize = 30;
 
 impl Table {
     /// Like [`Table::holds`], for a position with huge piles, state or a side to move.
@@ -81,7 +86,8 @@ impl Table {
     }
 
     /// Like [`Table::best_line`], for a position with huge piles, state or a side to move. The line of a game that goes
-    /// on for ever ends with the first position that comes twice. From a theorem, a line has at most 2,000 moves.
+    /// on for ever ends with the first position that comes twice. From a theorem, a line has at most 30
+    /// moves, or five million divided by the total if that is more.
     pub fn best_line_at(&self, position: &Position) -> Result<Vec<WideMove>, Error> {
         self.best_line_at_with(position, || ControlFlow::Continue(()))
     }
@@ -123,10 +129,13 @@ impl Table {
     ) -> Result<Vec<WideMove>, Error> {
         self.check_unchanged()?;
         let (start, mut line, mut seen) = (self.complete(position)?, Vec::<WideMove>::new(), HashSet::new());
+        let longest = match self.needs_theorem(&start) {
+            true => SHORT_LINE.max((LINE_WORK / wide_total(start.piles()).max(1)) as usize),
+            false => usize::MAX,
+        };
         let may_repeat = self.kind.coverage() == Coverage::Scope;
         loop {
             let here = line.last().map_or(&start, WideMove::to);
-            let longest = if self.needs_theorem(&start) { MOST_BY_THEOREM } else { usize::MAX };
             let most = most_moves(start.piles()).min(most_moves(here.piles())).min(longest);
             let mut piles = here.piles().to_vec();
             self.info().order().make_canonical(&mut piles);

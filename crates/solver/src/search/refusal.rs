@@ -29,7 +29,7 @@ pub fn check_metric(game: &dyn Game, play: Play, metric: Metric) -> Result<(), E
         }
         (_, Metric::Grundy) if game.features().sides => {
             format!(
-                "the players of {name} have different moves, so it has no Grundy value; its metrics are outcome, remoteness and margin"
+                "in the game {name} the two players have different moves, so there is no Grundy value; its metrics are outcome, remoteness and margin"
             )
         }
         _ => return Ok(()),

@@ -83,9 +83,8 @@ impl<'a> Examiner<'a> {
         self.records.position(&self.parent)
     }
 
-    /// The stored outcome, if the table lacks a child.
-    pub fn open_outcome(&self) -> Option<Outcome> {
-        self.missing.as_ref().map(|_| self.stored.outcome())
+    pub fn lacks_child(&self) -> bool {
+        self.missing.is_some()
     }
 
     /// Holds the value to those of the children, and the outcome to the game's proved rule.
@@ -93,9 +92,7 @@ impl<'a> Examiner<'a> {
         let (metric, play, stored) = (self.table.info().metric(), self.table.info().play(), self.stored);
         let one_child_decides = matches!(metric, Metric::Outcome | Metric::Remoteness)
             && self.moves.iter().any(|(_, child)| child.outcome() == Outcome::Loss);
-        // A search may know that a draw's child is a win, and not how quick a one. Such a child is not stored.
-        let may_lack = one_child_decides || (metric, stored.outcome()) == (Metric::Remoteness, Outcome::Draw);
-        if let Some(child) = self.missing.as_ref().filter(|_| !may_lack) {
+        if let Some(child) = self.missing.as_ref().filter(|_| !one_child_decides) {
             return Err(self.wrong(format!("the table lacks its child {child}")));
         }
         let derived = match (self.ended, metric) {

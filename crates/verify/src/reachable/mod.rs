@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use heapbase_lookup::{Metric, Outcome, Play, Table};
+use heapbase_lookup::{Metric, Play, Table};
 
 use self::children::Examiner;
 use self::records::Records;
@@ -23,9 +23,9 @@ use crate::sharing::share_out;
 /// The positions that a thread takes at a time.
 const SHARE: u64 = 256;
 
-/// Checks the positions of `sample`, which may be all, and gives how many of them are wins, and draws, that lack a child.
+/// Checks the positions of `sample`, which may be all, and gives how many of them are wins that lack a child.
 /// `report` is told the positions that are done.
-pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)) -> Result<[u64; 2], Error> {
+pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)) -> Result<u64, Error> {
     let table: &Table = sample.table;
     let (game, metric) = (table.game()?, table.info().metric());
     if (table.info().play() == Play::Score) != (metric == Metric::Lead) {
@@ -42,7 +42,7 @@ pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)
         parents.try_reserve_exact(records.count() as usize)?;
         parents.resize_with(records.count() as usize, AtomicU32::default);
     }
-    let (open, may_cycle) = ([0, 0].map(AtomicU64::new), AtomicBool::new(false));
+    let (open_wins, may_cycle) = (AtomicU64::new(0), AtomicBool::new(false));
     let check = |numbers: Range<u64>| {
         let mut examiner = Examiner::new(table, game, &records);
         for number in numbers {
@@ -51,8 +51,8 @@ pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)
             if has_bounds {
                 examiner.check_bound()?;
             }
-            if let Some(outcome) = examiner.open_outcome() {
-                open[usize::from(outcome == Outcome::Draw)].fetch_add(1, Relaxed);
+            if examiner.lacks_child() {
+                open_wins.fetch_add(1, Relaxed);
             }
             for (child, is_smaller) in examiner.links().filter(|_| !parents.is_empty()) {
                 if parents[child as usize].fetch_add(1, Relaxed) == u32::MAX {
@@ -69,7 +69,7 @@ pub fn check(sample: &Sample, report: &(dyn Fn(u64) -> Result<(), Error> + Sync)
         let parents = parents.into_iter().map(AtomicU32::into_inner).collect();
         refuse_cycle(Examiner::new(table, game, &records), parents, || report(sample.count))?;
     }
-    Ok(open.map(AtomicU64::into_inner))
+    Ok(open_wins.into_inner())
 }
 
 /// Takes away one position after another that has no parent left. What stays is on a cycle, or under one.

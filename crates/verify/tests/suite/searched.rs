@@ -133,6 +133,7 @@ fn only_a_win_may_lack_a_child() {
         refutation(&without(Metric::Outcome, 2, 1))
             .contains("position 2 is stored as \"draw\", but the table lacks")
     );
+    assert!(refutation(&without(Metric::Remoteness, 2, 1)).contains("lacks"));
     assert!(refutation(&without(Metric::Outcome, 3, 0)).contains("lacks"));
     let table = planted(
         &searched(SWING, &[5], Metric::Remoteness),

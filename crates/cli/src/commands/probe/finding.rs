@@ -1,9 +1,6 @@
 //! All that a table says of one position.
 
-use std::ops::ControlFlow;
-
 use heapbase_core::game::Period;
-use heapbase_core::text::wide_total;
 use heapbase_lookup::internal::{Answer, MoveList, Storage, WideAnswer, WithPeriod};
 use heapbase_lookup::{Error, Move, Outcome, Position, Table, Value, WideMove};
 
@@ -11,12 +8,6 @@ use crate::source::Source;
 
 /// The most moves that a table with no bound lists, unless all are asked for. Past them it gives the winning moves.
 const LISTED: usize = 10_000;
-
-/// From a table with no bound, a line's moves times the counters at its start are at most this. Each move is chosen
-/// from about as many as there are counters, and a loser who takes one counter at a time from 10^18 is never done.
-const LINE_WORK: i128 = 5_000_000;
-/// Such a line may have this many moves, however large the piles.
-const SHORT_LINE: i128 = 30;
 
 /// Which moves are asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +40,7 @@ impl<'a> Finding<'a> {
         let mut finding =
             Self { table, position, value, moves: None, further_moves: 0, line: None, withheld: Vec::new() };
         if with_line {
-            finding.follow_line()?;
+            finding.line = finding.spared("the line is", table.best_line_at(&finding.position))?;
         }
         match finding.position.plain().filter(|_| table.info().header().scope.is_none()) {
             _ if wanted == Wanted::NoMoves => {}
@@ -57,26 +48,6 @@ impl<'a> Finding<'a> {
             None => finding.list_wide_moves(wanted)?,
         }
         Ok(finding)
-    }
-
-    fn follow_line(&mut self) -> Result<(), Error> {
-        let most = match self.table.info().is_unbounded()
-            || self.period().is_some() && self.position.plain().is_none()
-        {
-            true => (LINE_WORK / wide_total(self.position.piles()).max(1)).max(SHORT_LINE),
-            false => i128::MAX,
-        };
-        let mut made = 0;
-        let line = self.table.best_line_at_with(&self.position, || {
-            made += 1;
-            if made > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        if made > most {
-            self.withheld.push(format!("the line is not listed: it has more than {most} moves"));
-        } else {
-            self.line = self.spared("the line is", line)?;
-        }
-        Ok(())
     }
 
     /// A table of a domain lists narrow moves in far less memory, and finds the best move however many there are.
