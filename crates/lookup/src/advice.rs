@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use heapbase_core::domain::MAX_POSITIONS;
-use heapbase_core::game::{Origin, needs_search, soon_breaks_contract};
+use heapbase_core::game::{Nearby, Origin, complete, look_nearby, needs_search, steps};
 use heapbase_core::text::spaced;
 use heapbase_core::{Bounds, Domain, Game, Metric, Order, Play, Position};
 
@@ -13,6 +13,8 @@ use crate::format::naming::quoted;
 
 /// A box of fewer positions is suggested even where a smaller table would do, since it answers more.
 const SMALL_BOX: f64 = 1e9;
+/// No search is suggested from a position with more moves.
+const MOST_SEARCHED_MOVES: usize = 20_000;
 
 /// The game, play and metric of a table that is wanted.
 #[derive(Clone, Copy)]
@@ -55,8 +57,9 @@ impl TableRequest<'_> {
         self.command_with(&domain.flags(), metric).filter(|_| is_possible(domain))
     }
 
-    /// The command for the table of all that is reachable from `position`.
+    /// The command for the table of all that is reachable from `position`, unless that has too many moves for a search.
     pub fn reachable_command(&self, position: &Position) -> Option<String> {
+        steps(self.game, &complete(self.game, position).ok()?, MOST_SEARCHED_MOVES).ok()??;
         let mut flags = format!("--reachable {}", spaced(position.piles()).replace(' ', ","));
         let state = Vec::from_iter(position.state().map(|(name, value)| format!("{name}={value}")));
         if !state.is_empty() {
@@ -91,11 +94,18 @@ impl TableRequest<'_> {
     }
 
     pub fn covering_command(&self, position: &[u32]) -> Option<String> {
-        let may_break = self.game.splits() && self.game.facts().origin == Origin::RuleFile;
-        if needs_search(self.game, self.play) || may_break && soon_breaks_contract(self.game, position) {
+        if needs_search(self.game, self.play) {
             return self.reachable_command(&position.into());
         }
         let (domain, metric) = self.covering(position);
+        let is_large = !domain.is_within_limits() || domain.estimate() >= SMALL_BOX;
+        let is_worth_a_look =
+            self.game.facts().origin == Origin::RuleFile && (is_large || self.game.splits());
+        match is_worth_a_look.then(|| look_nearby(self.game, position)) {
+            Some(Nearby::BreaksContract) => return self.reachable_command(&position.into()),
+            Some(Nearby::Few) if is_large => return self.reachable_command(&position.into()),
+            _ => {}
+        }
         self.command(&domain, metric)
     }
 }

@@ -14,7 +14,7 @@ use super::status::StatusLine;
 use crate::output::{counted, note};
 
 /// What an interrupted generation says.
-pub const INTERRUPTED: &str = "interrupted; run the same command, without --force, to carry on from here";
+pub const INTERRUPTED: &str = "interrupted; run the same command, without --force, to carry on from the last checkpoint, if there is one";
 
 /// Generates a table, or finds that it is there.
 pub fn generate(request: &Generator) -> anyhow::Result<Generated> {

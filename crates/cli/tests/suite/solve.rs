@@ -127,7 +127,7 @@ fn explain_shows_how_a_file_was_read() {
 
 fn with_games() -> Desk {
     let desk = Desk::new();
-    for name in ["fibonacci-nim", "sides", "ends", "wide-queen", "merge", "put-or-take"] {
+    for name in ["fibonacci-nim", "sides", "ends", "wide-queen", "merge", "put-or-take", "euclid"] {
         let example = format!("{}/../../games/{name}.game", env!("CARGO_MANIFEST_DIR"));
         std::fs::copy(example, desk.path(&format!("{name}.game"))).unwrap();
     }
@@ -160,10 +160,12 @@ fn its_json_has_the_state_the_side_and_the_score() {
     assert_eq!(solved("kayles 5 --metric genus")["genus"], "4^146");
 
     desk.run("solve fibonacci-nim.game 10 --state cap=2").fails(1, "it has limit");
+    desk.run("solve ends.game 3 0 9 1").fails(1, "worth nothing");
     desk.run("solve nim 3 --turn right").fails(1, "same moves");
     desk.run("solve wide-queen.game 3").fails(1, "exactly 2 heaps");
     std::fs::write(desk.path("up.game"), "a -> a + 1").unwrap();
-    let open = desk.run("solve up.game 1 --seconds 0.2 --json");
+    let open = desk.run("solve up.game 1 --seconds 1 --json");
+    assert!(open.err.contains("no end to them"), "{}", open.err);
     assert_eq!((open.status, &open.json()["code"]), (Some(1), &json!("unknown")));
 }
 
@@ -188,8 +190,8 @@ fn it_answers_many_positions_from_standard_input() {
         ran.json_lines().iter().map(|line| line.get("outcome").unwrap_or(&line["code"]).clone()),
     );
     assert_eq!((ran.status, json!(answers)), (Some(1), json!(["loss", "win", "bad_position", "loss"])));
-    let sheet = desk.feed("solve ends.game --format csv", b"a,b,c\n1,4,2\n2,0,2\n").ok();
-    assert_eq!(sheet.out, "a,b,c,outcome,lead\n1,4,2,loss,-1\n2,0,2,draw,0\n");
+    let sheet = desk.feed("solve ends.game --format csv", b"a,b,c\n1,4,2\n2,2,0\n").ok();
+    assert_eq!(sheet.out, "a,b,c,outcome,lead\n1,4,2,loss,-1\n2,2,0,draw,0\n");
 }
 
 #[test]
@@ -201,6 +203,7 @@ fn the_command_in_an_error_covers_a_position_that_needs_a_search() {
         "merge.game 2 3 4",
         "wide-queen.game 5 9 --set s=3",
         "put-or-take.game 11",
+        "euclid.game 832040 514229",
         "put-or-take.game 2 --metric remoteness",
     ] {
         let refusal = desk.run(&format!("probe {question} --json")).json();
@@ -217,6 +220,8 @@ fn the_command_in_an_error_covers_a_position_that_needs_a_search() {
     desk.run("generate wide-queen.game --reachable 5,9").ok();
     assert_eq!(desk.run("probe wide-queen 5 9 --json").ok().json()["grundy"], 14);
 
+    assert!(desk.run("probe fibonacci-nim.game 10^15 --json").json().get("generate").is_none());
+    desk.run("list wide-queen.game --set s=5").fails(1, "--piles 2 --height 30");
     desk.run("generate sides.game --piles 2 --height 6").ok();
     desk.run("probe sides.game 6 5 --turn right").ok();
     desk.run("generate merge.game --total 9").fails(1, "--reachable");

@@ -28,7 +28,7 @@ pub use facts::{Facts, Fault, Form, Length, Origin, Theorem};
 pub use fingerprint::fingerprint;
 pub use illegal_move::{Cause, IllegalMove};
 pub use mover::{Child, ChildSink, Features, Mover};
-pub use nearby::soon_breaks_contract;
+pub use nearby::{Nearby, look_nearby};
 pub use period::Period;
 pub use steps::{Step, each_step, keep_largest_part, steps};
 pub use take_and_break::TakeAndBreak;

@@ -1,4 +1,4 @@
-//! Whether play from a position soon meets a move that no dense table can hold.
+//! What a short look at the positions near one position shows.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -11,8 +11,17 @@ use crate::value::Order;
 /// About this many moves are made at the most.
 const MOST_MOVES: u64 = 10_000;
 
-/// Whether there is such a move among the positions that are nearest to `position` in play.
-pub fn soon_breaks_contract(game: &dyn Game, position: &[u32]) -> bool {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nearby {
+    /// Play soon meets a move that no dense table can hold.
+    BreaksContract,
+    /// Play reaches few positions in all.
+    Few,
+    Many,
+}
+
+/// Looks at the positions that are nearest to `position` in play.
+pub fn look_nearby(game: &dyn Game, position: &[u32]) -> Nearby {
     let mut start =
         Vec::from_iter(position.iter().copied().filter(|&pile| pile > 0 || game.order().has_places()));
     if game.order() == Order::Heaps {
@@ -22,9 +31,10 @@ pub fn soon_breaks_contract(game: &dyn Game, position: &[u32]) -> bool {
     let (mut waiting, mut seen, mut moves, mut broken) = (VecDeque::from([start]), HashSet::new(), 0, false);
     // A game cannot be stopped from giving its moves, so a position that may have too many is not tried.
     let most_moves = |position: &[u32]| game.most_moves(position).unwrap_or_else(|| total(position));
-    while let Some(position) =
-        waiting.pop_front().filter(|next| !broken && most_moves(next).saturating_add(moves) <= MOST_MOVES)
-    {
+    while let Some(position) = waiting.pop_front().filter(|_| !broken) {
+        if most_moves(&position).saturating_add(moves) > MOST_MOVES {
+            return Nearby::Many;
+        }
         _ = game.try_moves(&position, &mut |child| {
             moves += 1;
             broken |= contract.judge(&position, child, &mut tidy).is_some();
@@ -33,5 +43,5 @@ pub fn soon_breaks_contract(game: &dyn Game, position: &[u32]) -> bool {
             }
         });
     }
-    broken
+    if broken { Nearby::BreaksContract } else { Nearby::Few }
 }

@@ -40,6 +40,14 @@ pub fn complete(game: &dyn Game, position: &Position) -> Result<Position, Positi
     let (name, Features { state: names, sides, .. }) = (game.name(), game.features());
     let refuse = |reason: String| Err(PositionError::new(reason));
     check_piles(name, game.order(), game.max_piles(), position.piles())?;
+    // Judges give rows with coins that are worth nothing, and dropping those would change the game. Zeros at the end only
+    // fill a table's columns.
+    let has_gap = position.piles().iter().rev().skip_while(|&&pile| pile == 0).any(|&pile| pile == 0);
+    if has_gap && game.order() == Order::FreeRow && game.default_play() == Play::Score {
+        return refuse(format!(
+            "an empty pile is no part of a row of {name}: leave the 0 out, or for a pile that is worth nothing add 1 to every pile and write `score a - 1`"
+        ));
+    }
     let own_name = |given: &str| names.iter().find(|name| name.to_lowercase() == given.to_lowercase());
     if let Some((unknown, _)) = position.state().find(|(given, _)| own_name(given).is_none()) {
         return refuse(match names.join(", ").as_str() {

@@ -402,3 +402,20 @@ fn a_game_in_rust_gets_the_search_and_its_table_knows_the_game() {
     );
     assert!(stored().with_game(Flagged { step: 1 }).is_err());
 }
+
+#[test]
+fn with_no_metric_a_dear_grundy_value_gives_way_to_a_theorem() {
+    let doubling = Rules::parse("doubling", "play: misere\na -> a - 1\na -> a - 1, a - 1").unwrap();
+    let varied =
+        Rules::parse("varied", "state: last = 0\na -> a - k for k in 1..5 if k != last then last = k")
+            .unwrap();
+    for (rules, heap) in [(doubling, 12), (varied, 1_000_000_000)] {
+        let solution = Question::at(&rules, &Position::new([heap])).seconds(200.0).solve().unwrap();
+        assert_eq!(
+            (solution.method(), solution.value().metric()),
+            (Way::Theorem, Metric::Outcome),
+            "{}",
+            rules.name()
+        );
+    }
+}

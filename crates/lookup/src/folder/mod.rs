@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use heapbase_core::domain::{MAX_HEIGHT, MAX_PILES};
 use heapbase_core::game::{complete, needs_search};
-use heapbase_core::{Domain, Game, Position, Value};
+use heapbase_core::{Domain, Game, Order, Position, Value};
 
 use self::listing::Listing;
 use self::names::{Location, Name};
@@ -220,7 +220,12 @@ impl Folder {
     #[doc(hidden)]
     pub fn command_for(&self, query: &Query, domain: impl Into<Domain>) -> Option<String> {
         let (request, domain) = (self.request(query)?, domain.into());
-        let closed = !request.game.splits() || request.game.facts().raises_total || domain.total().is_some();
+        let most_piles = request.game.max_piles().filter(|_| request.game.order() == Order::FixedHeaps);
+        let domain = most_piles.into_iter().fold(domain, Domain::piles);
+        let closed = needs_search(request.game, request.play)
+            || !request.game.splits()
+            || request.game.facts().raises_total
+            || domain.total().is_some();
         let command = match closed {
             true => request.command(&domain, query.metric.unwrap_or(request.game.default_metric())),
             false => request.covering_command(&domain.is_within_limits().then(|| domain.caps())?),

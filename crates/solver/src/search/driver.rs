@@ -30,10 +30,13 @@ pub struct Effort {
     pub positions: f64,
     /// The run stops if it is forecast to take more work than this.
     pub hopeless: f64,
+    /// Whether the run stops where play wanders, since the caller has another metric to turn to.
+    pub tentative: bool,
 }
 
 impl Effort {
-    pub const ANY: Self = Self { work: f64::INFINITY, positions: f64::INFINITY, hopeless: f64::INFINITY };
+    pub const ANY: Self =
+        Self { work: f64::INFINITY, positions: f64::INFINITY, hopeless: f64::INFINITY, tentative: false };
 }
 
 pub struct Search {
@@ -111,7 +114,7 @@ impl Search {
         game: &dyn Game,
         roots: Roots,
         most_work: u64,
-        Effort { positions, hopeless, .. }: Effort,
+        Effort { positions, hopeless, tentative, .. }: Effort,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
         let most_positions = self.positions().saturating_add(positions as u64);
@@ -147,7 +150,7 @@ impl Search {
         if let Some(graph) = &mut self.graph {
             return graph.solve(&mut explorer, &ids, self.everything);
         }
-        let wary = matches!(explorer.explored.metric, Metric::Outcome | Metric::Remoteness);
+        let wary = tentative || matches!(explorer.explored.metric, Metric::Outcome | Metric::Remoteness);
         let manner = Manner { everything: self.everything, wary, hopeless, steepest: self.steepest };
         let mut stack = Stack::default();
         ids.into_iter().try_for_each(|root| stack.solve(&mut explorer, root, manner, &mut self.findings))
@@ -198,9 +201,9 @@ impl Search {
         self.findings.may_be_endless || self.graph.is_some()
     }
 
-    /// Whether play has gone on for long, and has got no nearer to an end.
+    /// Whether play has gone on for long and has got no nearer to an end, or has gone far above its start.
     pub fn has_wandered(&self) -> bool {
-        self.findings.has_wandered
+        self.findings.has_wandered || self.graph.as_ref().is_some_and(Graph::has_gone_far)
     }
 
     /// Whether a run's `stop` shows that the game may have only an outcome and a remoteness.

@@ -17,8 +17,8 @@ pub const MORE_PARTS: Id = 1 << 31;
 /// The most moves of one position, and the most new positions that those may lead to.
 const MOST_MOVES: usize = 20_000_000;
 pub const MOST_CHILDREN: u64 = 2_000_000;
-/// A position is as much work as this many moves.
-const POSITION_WORK: u64 = 8;
+/// Meeting a position, and turning to it, are each as much work as this many moves.
+const POSITION_WORK: u64 = 5;
 /// A move is as much work again for each so many piles.
 const PILES_OF_WORK: u64 = 12;
 /// Keys are looked up this many at a time.
@@ -109,9 +109,10 @@ impl Explorer<'_, '_> {
 
     /// Appends the children of `id`, or gives the outcome if the game is over. After a failure nothing is appended.
     pub fn expand(&mut self, id: Id, children: &mut Children) -> Result<Option<Outcome>, Stop> {
-        let start = children.ids.len();
+        let (start, met) = (children.ids.len(), self.explored.store.positions());
         let expanded = self.append_children(id, children);
-        self.explored.work += (POSITION_WORK + (children.ids.len() - start) as u64)
+        self.explored.work += (POSITION_WORK * (1 + self.explored.store.positions() - met)
+            + (children.ids.len() - start) as u64)
             * (1 + self.parts.piles.len() as u64 / PILES_OF_WORK);
         let ended = expanded.inspect_err(|_| children.truncate(start))?;
         let moveless = match self.explored.play {

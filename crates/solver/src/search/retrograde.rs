@@ -84,6 +84,10 @@ impl Graph {
         }
     }
 
+    pub fn has_gone_far(&self) -> bool {
+        self.far_positions > 0
+    }
+
     fn bytes(&self) -> u64 {
         NODE_BYTES * self.nodes.len() as u64 + EDGE_BYTES * self.edges.len() as u64
     }

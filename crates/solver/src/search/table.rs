@@ -114,21 +114,16 @@ impl Request<'_> {
         let hopeless =
             if self.seconds.is_some() { f64::INFINITY } else { HOPELESS_SECONDS * WORK_PER_SECOND };
         let roots = |visit: &mut dyn FnMut(&Position) -> Result<(), Stop>| self.each_start(visit);
-        let mut run = |search: &mut Search, work, seconds| {
-            budget.within(seconds, |budget| {
-                search.solve_each(self.game, &roots, Effort { work, hopeless, ..Effort::ANY }, budget)
-            })
+        let effort = Effort { hopeless, tentative, ..Effort::ANY };
+        let mut run = |search: &mut Search, seconds| {
+            budget.within(seconds, |budget| search.solve_each(self.game, &roots, effort, budget))
         };
-        let seconds = self.seconds.unwrap_or(USUAL_SECONDS);
-        let mut result = run(search, if tentative { WORK_PER_SECOND / 4.0 } else { f64::INFINITY }, seconds);
-        if matches!(result, Err(Stop::Effort)) && !search.has_wandered() {
-            result = run(search, f64::INFINITY, seconds);
-        }
+        let mut result = run(search, self.seconds.unwrap_or(USUAL_SECONDS));
         if matches!(result, Err(Stop::Spent(Spent::Time)))
             && self.seconds.is_none()
             && !search.may_be_endless()
         {
-            result = run(search, f64::INFINITY, f64::INFINITY);
+            result = run(search, f64::INFINITY);
         }
         result
     }

@@ -16,7 +16,7 @@
 use std::time::Duration;
 
 use heapbase_core::budget::Spent;
-use heapbase_core::game::{needs_search, soon_breaks_contract};
+use heapbase_core::game::{Nearby, look_nearby, needs_search};
 use heapbase_core::{Game, Metric, Position, Value};
 
 use super::dense::{Attempt, History, Plan};
@@ -35,9 +35,13 @@ const MOMENT_SECONDS: f64 = 0.1;
 const TRIAL_SHARE: f64 = 0.05;
 const TRIAL_SECONDS: f64 = 0.3;
 /// The seconds that a Grundy value may take, where it was not asked for and only a search can give it.
-const GRUNDY_SECONDS: f64 = 2.5;
+const GRUNDY_SECONDS: f64 = 2.0;
 /// A search is hopeless if it is forecast to take this many times the time that it has.
 const HOPELESS: f64 = 30.0;
+/// The same for a first search, whose loss costs little.
+const TRIAL_HOPELESS: f64 = 5.0;
+/// The seconds for the other moves of a position, before it shows whether play wanders.
+const GLANCE_SECONDS: f64 = 0.025;
 /// The most sources that a session keeps beside its search.
 const KEPT_SOURCES: usize = 8;
 
@@ -104,7 +108,11 @@ impl Knowledge {
         children.push(position.clone());
         self.started = self.resources.host.clock();
         let work = (2.0 * search.work()).max(TRIAL_SECONDS * WORK_PER_SECOND);
-        let result = self.run(&mut search, game, &children, Effort { work, ..Effort::ANY }, observer);
+        let glance = Effort { work: GLANCE_SECONDS * WORK_PER_SECOND, ..Effort::ANY };
+        let mut result = self.run(&mut search, game, &children, glance, observer);
+        if matches!(result, Err(Stop::Effort)) && !search.has_wandered() {
+            result = self.run(&mut search, game, &children, Effort { work, ..Effort::ANY }, observer);
+        }
         self.search = Some(search);
         if matches!(result, Err(Stop::Spent(Spent::Interrupted))) { Err(Error::Interrupted) } else { Ok(()) }
     }
@@ -173,8 +181,6 @@ impl Knowledge {
         let (resources, cheapest) = (&self.resources.clone(), metrics[metrics.len() - 1]);
         let (mut seconds, mut refusal) =
             (plan.as_ref().map_or(f64::INFINITY, |plan| plan.seconds(resources)), None);
-        let may_prove = self.terms.metric.is_some()
-            || !plan.as_ref().is_some_and(|plan| seconds.is_finite() && plan.is_cheap());
         if let Some(plan) = plan.take_if(|_| seconds < MOMENT_SECONDS) {
             match self.history.solve(&plan, position, resources, observer)? {
                 Attempt::Solved(source) => return Ok(Some(source)),
@@ -183,6 +189,9 @@ impl Knowledge {
             }
             seconds = f64::INFINITY;
         }
+        // A cheap table of the default metric is worth more than a theorem's outcome.
+        let may_prove = self.terms.metric.is_some()
+            || !plan.as_ref().is_some_and(|plan| seconds.is_finite() && plan.is_cheap());
         let proofs = (self.terms, resources, seconds);
         if may_prove
             && cheapest == Metric::Outcome
@@ -200,16 +209,11 @@ impl Knowledge {
             .iter()
             .position(|&metric| self.search.as_ref().is_some_and(|search| search.metric == metric));
         for &metric in &metrics[first.unwrap_or(0)..] {
-            let seconds = if metric != cheapest && refusal.is_none() && plan.is_none() {
-                GRUNDY_SECONDS
-            } else {
-                trial
-            };
-            let effort = Effort {
-                work: seconds * WORK_PER_SECOND,
-                positions,
-                hopeless: HOPELESS * seconds * WORK_PER_SECOND,
-            };
+            let tentative = metric != cheapest;
+            let seconds =
+                if tentative && refusal.is_none() && plan.is_none() { GRUNDY_SECONDS } else { trial };
+            let work = WORK_PER_SECOND * seconds.min(self.terms.seconds.unwrap_or(USUAL_SECONDS) / 8.0);
+            let effort = Effort { work, positions, hopeless: TRIAL_HOPELESS * work, tentative };
             match self.search_for(game, position, metric, effort, observer) {
                 Ok(()) => return Ok(None),
                 Err(Stop::Spent(Spent::Interrupted)) => return Err(Error::Interrupted),
@@ -239,7 +243,7 @@ impl Knowledge {
         // What a failed search holds would leave later questions no room.
         let search = self.search.take().expect("a search has just run");
         let dense_says_more = matches!(stop, Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_))
-            && !position.plain().is_some_and(|piles| soon_breaks_contract(game, &piles));
+            && !position.plain().is_some_and(|piles| look_nearby(game, &piles) == Nearby::BreaksContract);
         Err(refusal
             .filter(|_| dense_says_more)
             .unwrap_or_else(|| search.refusal(stop, seconds, resources.memory_to_grow_in())))
@@ -270,7 +274,9 @@ impl Knowledge {
         observer: &mut Observer,
     ) -> Result<(), Stop> {
         let spent = self.resources.host.clock().saturating_sub(self.started).as_secs_f64();
-        let seconds = self.terms.seconds.unwrap_or(USUAL_SECONDS) - spent;
+        // However long the other methods took, the search gets a share of its time.
+        let allowed = self.terms.seconds.unwrap_or(USUAL_SECONDS);
+        let seconds = (allowed - spent).max(allowed / 4.0);
         self.resources
             .under_budget(seconds, observer.0, |budget| search.solve(game, positions, effort, budget))
     }
