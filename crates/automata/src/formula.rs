@@ -5,14 +5,14 @@ use std::cmp::Ordering;
 use heapbase_core::budget::Spent;
 use heapbase_core::game::rules::query::{Query, Subject};
 use heapbase_core::game::rules::{
-    COUNT, Condition, Expression, LARGEST, Operator, SLOTS, SMALLEST, Slot, TOTAL,
+    COUNT, Condition, Expression, LARGEST, Operator, SLOTS, SMALLEST, Slot, TOTAL, Undefined,
 };
 use rustc_hash::FxHashMap;
 
 use crate::automaton::{Automaton, Track};
 use crate::builder::Builder;
 use crate::error::Error;
-use crate::linear::Sum;
+use crate::linear::{LIMIT, Sum};
 use crate::term::Term;
 
 pub(crate) const PRIME_OF_UNKNOWN: &str = "it asks whether an unknown is prime";
@@ -25,12 +25,26 @@ pub struct Names {
     /// Whether `smallest` and `has` take a 0 on those tracks for a pile.
     pub has_zero: bool,
     pub values: FxHashMap<Slot, Term>,
+    /// A constant that is written as a power must be below 2 to this power.
+    constant_bits: u32,
 }
 
 impl Names {
-    /// With no names yet but those that look at all of the first so many tracks.
+    /// With no names yet but those that look at all of the first so many tracks. Constants are as large as a pile at
+    /// most, since no table that an automaton is guessed from would show what a larger constant does.
     pub fn new(piles: usize, has_zero: bool) -> Self {
-        Self { piles: (0..piles as Track).collect(), has_zero, values: FxHashMap::default() }
+        Self {
+            piles: (0..piles as Track).collect(),
+            has_zero,
+            values: FxHashMap::default(),
+            constant_bits: i64::BITS - 1,
+        }
+    }
+
+    /// Allows constants as large as any sum holds. That suits a count, but makes a proof far too slow.
+    #[must_use]
+    pub fn with_huge_constants(self) -> Self {
+        Self { constant_bits: LIMIT.ilog2(), ..self }
     }
 
     /// The names of a `query` about piles on the first so many tracks. `state` has the game's state, in order.
@@ -72,6 +86,19 @@ impl Builder<'_, '_> {
                 })
             }
             Expression::Apply(operator, operands) => {
+                if let (Operator::Power, Some(base), Some(exponent)) =
+                    (operator, operands[0].constant(), operands[1].constant())
+                {
+                    let (power, bits) = (expression.wide_value(&[0; SLOTS]), names.constant_bits);
+                    if power.map_or_else(
+                        |why| why == Undefined::Overflow,
+                        |power| power.unsigned_abs() >> bits > 0,
+                    ) {
+                        return Err(Error::OutOfReach(format!(
+                            "the constant {base}^{exponent} is too large: it must be below 2^{bits}"
+                        )));
+                    }
+                }
                 let (first, second) = (self.term(&operands[0], names)?, self.term(&operands[1], names)?);
                 self.apply(*operator, &first, &second)
             }

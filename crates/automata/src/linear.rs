@@ -15,7 +15,7 @@ const SMALL_CONSTANT: u128 = 24;
 /// An automaton has about as many states as its weights come to.
 const MOST_WEIGHT: i128 = 1 << 22;
 /// No constant or factor of a sum is larger.
-const LIMIT: u128 = 1 << 100;
+pub(crate) const LIMIT: u128 = 1 << 100;
 /// The track of a large constant.
 const CONSTANT: Track = Track::MAX;
 

@@ -4,12 +4,12 @@
 //! quotient or an xor gets a *helper* track, which the case ties to the other tracks.
 
 use heapbase_core::budget::Spent;
-use heapbase_core::game::rules::{Expression, Operator};
+use heapbase_core::game::rules::{Expression, Operator, SLOTS};
 
 use crate::automaton::{Automaton, Track};
 use crate::builder::Builder;
 use crate::error::Error;
-use crate::linear::Sum;
+use crate::linear::{LIMIT, Sum};
 
 /// The tracks from this one on are helpers. Callers keep to the tracks below.
 pub const FIRST_HELPER: Track = 1 << 16;
@@ -116,9 +116,8 @@ impl Builder<'_, '_> {
             (Operator::Max, ..) => Ok(self.by_order(x, y, y.clone(), x.clone())?),
             (Operator::Distance, ..) => Ok(self.by_order(x, y, y.plus(-1, x)?, x.plus(-1, y)?)?),
             (_, Some(x), Some(y)) => {
-                let narrow = |number: i128| i64::try_from(number).ok().map(Expression::number);
-                let value =
-                    narrow(x).zip(narrow(y)).and_then(|(x, y)| Expression::apply(operator, x, y).constant());
+                let value = Expression::apply(operator, wide(x), wide(y)).wide_value(&[0; SLOTS]).ok();
+                let value = value.filter(|value| value.unsigned_abs() < LIMIT);
                 value.map_or(Ok(Vec::new()), |value| always(self, Sum::number(value)))
             }
             (Operator::Divide, _, Some(divisor)) => Ok(self.quotient(x, divisor)?),
@@ -189,6 +188,14 @@ impl Builder<'_, '_> {
             .filter(|way| !way.1.is_empty())
             .collect())
     }
+}
+
+/// The constant of a sum, in halves that each fit an expression's numbers.
+fn wide(constant: i128) -> Expression {
+    const HALF: i128 = 1 << 62;
+    let [high, half, low] =
+        [constant / HALF, HALF, constant % HALF].map(|part| Expression::number(part as i64));
+    Expression::apply(Operator::Add, Expression::apply(Operator::Multiply, high, half), low)
 }
 
 /// `-1 - sum`, which has each bit flipped.

@@ -167,3 +167,29 @@ fn tables_with_no_bound_answer_and_end() {
         assert_eq!(desk.read("copy.hbt"), desk.read(file));
     }
 }
+
+#[test]
+fn a_proof_names_a_constant_that_is_too_large() {
+    let desk = desk("a -> a - k if k <= 2 and a < 10^19", &[]);
+    let refused = desk.run("prove t.game --piles 1");
+    assert!(refused.out.contains("the constant 10^19 is too large"), "{refused:?}");
+    let refuted = desk.run("prove nim --piles 1 --play normal --losses (a=0)or(a=10^30)");
+    assert!(refuted.out.contains("the constant 10^30 is too large"), "{refuted:?}");
+}
+
+#[test]
+fn a_move_past_the_largest_pile_is_blamed_on_that() {
+    let desk = desk("a, b -> a + b", &["prove t.game --piles 2"]);
+    says(&desk, "solve t.game 2x9000000000000000000", &["wins", "does not fit 64 bits"]);
+    for flags in ["", "--json"] {
+        desk.run(&format!("probe t.game 2x9000000000000000000 {flags}")).fails(0, "does not fit 64 bits");
+    }
+}
+
+#[test]
+fn a_refusal_points_to_the_quotient() {
+    let desk = desk("a -> a - k if k < 3 or a = 300", &["quotient t.game --to-heap 200"]);
+    desk.run("probe t.game 300 --play misere").fails(1, "--to-heap 300");
+    desk.run("probe t.game 150 77").fails(1, "there is a table under --play misere");
+    desk.run("probe t.game 10^12").fails(1, "there is a table under --play misere");
+}

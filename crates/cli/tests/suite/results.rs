@@ -295,3 +295,50 @@ fn a_games_name_stays_text_in_a_dot_file() {
         .out;
     assert!(dot.contains(r#"label = "x\"&amp;lt;\\N 1 pile"#), "{dot}");
 }
+
+#[test]
+fn list_passes_over_a_quotient_whose_sums_have_no_end() {
+    let desk = Desk::with(&["nim --piles 3 --height 30"]);
+    desk.run("quotient nim --to-heap 10").ok();
+    assert_eq!(desk.run("list nim --outcome loss --max 7 --count").ok().out, "15\n");
+    assert_eq!(desk.run("list nim --outcome loss --max 7").ok().out.lines().count(), 15);
+}
+
+#[test]
+fn list_takes_huge_numbers_and_says_what_is_too_wide() {
+    let desk = Desk::new();
+    desk.run("prove wythoff --piles 2").ok();
+    let list = |flags: &str| desk.run(&format!("list wythoff --outcome loss {flags}"));
+    list("--where a-b=4*10^18").fails(1, "past 2^63 - 1 were left out");
+    list("--where a-b=4*10^18 --where prime(a) --count").fails(1, "past 2^63 - 1 were left out");
+    assert_eq!(list("--where a-b=4*10^18 --count").ok().out, "1\n");
+    assert_eq!(list("--where a-b=4*10^18 --max 2^63-1").ok().out, "");
+    assert_eq!(list("--where a-b=4").ok().out, "10 6\n");
+    list("--max 2^63").fails(2, "from 0 to 2^63 - 1");
+    assert_eq!(list("--max 10^18 --where total<10^19 --count").ok().out, "381966011250105153\n");
+    list("--max 10^18 --where total<10^40 --count").fails(1, "10^40 is too large");
+    for typed in ["2^63-1 2^2+1", "2^63 - 1 2^2 + 1"] {
+        let answer = desk.run(&format!("probe wythoff --json {typed}")).ok().json();
+        assert_eq!(answer["piles"], json!([i64::MAX, 5]));
+    }
+    desk.run("probe wythoff 2^63+0 5").fails(1, "too large for a pile");
+}
+
+#[test]
+fn sums_of_heaps_start_from_their_lower_bounds() {
+    let desk = Desk::new();
+    desk.run("quotient kayles").ok();
+    let list = |flags: &str| desk.run(&format!("list kayles --play misere {flags}")).ok().out;
+    assert_eq!(list("--piles 1 --where a>=10^12 --max 10^12+3").lines().count(), 4);
+    assert_eq!(list("--piles 1 --where a=10^9 --count"), "1\n");
+    assert_eq!(list("--piles 2 --total 10^12 --where a>=10^12-3").lines().count(), 3);
+    assert_eq!(list("--piles 2 --max 10^9 --where a>10^12 --count"), "0\n");
+    // No bound is drawn from a product.
+    for (number, least) in [("a", 5), ("b", 3), ("2*a+c-b", 11), ("total", 13), ("count+a", 9)] {
+        for flags in ["", "--distinct", "--ordered"] {
+            let of =
+                |number: &str| list(&format!("--max 7 --where count<=4 {flags} --where {number}>={least}"));
+            assert_eq!(of(number), of(&format!("({number})*(a^0)")), "{number} {flags}");
+        }
+    }
+}

@@ -106,6 +106,9 @@ fn parse_into<T: Pile>(text: &str, origin: Origin, piles: &mut Vec<T>) -> Result
     }
     piles.clear();
     let text = if origin == Origin::Saved { without_list_number(text) } else { text };
+    // 2^63 - 1 is one pile.
+    let joined = text.contains('^').then(|| text.replace('−', "-").replace(" - ", "-").replace(" + ", "+"));
+    let text = joined.as_deref().unwrap_or(text);
     let (inner, bracketed) = unbracket(text)?;
     if !bracketed && text.trim_start().starts_with(QUOTES) {
         refuse_thousands(inner, &[','])?;
@@ -258,13 +261,19 @@ fn may_be_rounded(word: &str, digits: &str) -> bool {
         && (digits.len() > 15 || shown < digits.len())
 }
 
-/// A number in digits, or a power such as `10^18`.
+/// A power such as `10^18`, perhaps plus or minus a number. One that is too large for any pile may come out smaller.
+fn parse_power(text: &str) -> Option<i128> {
+    let (base, rest) = text.split_once('^')?;
+    let (exponent, offset) = rest.split_once(['+', '-', '−']).unwrap_or((rest, "0"));
+    let power = i128::from(base.parse::<u64>().ok()?).saturating_pow(exponent.trim_end().parse().ok()?);
+    let offset = i128::from(offset.trim_start().parse::<u64>().ok()?);
+    Some(power.saturating_add(if rest.contains(['-', '−']) { -offset } else { offset }))
+}
+
+/// A number in digits, or a power such as `10^18` or `2^63-1`.
 fn parse_number<T: Pile>(digits: &str, word: &str) -> Result<T, PositionError> {
     let plain = narrow_digits(digits);
-    let number = match plain.split_once('^').map(|(base, power)| (base.parse::<u64>(), power.parse())) {
-        Some((Ok(base), Ok(power))) => Ok(i128::from(base).saturating_pow(power)),
-        _ => plain.parse::<i128>(),
-    };
+    let number = parse_power(&plain).map_or_else(|| plain.parse::<i128>(), Ok);
     let fault = match (number, plain.parse::<f64>()) {
         (Ok(number), _) => match T::try_from(number) {
             Ok(pile) => return Ok(pile),

@@ -7,7 +7,7 @@ use heapbase_core::text::{grouped, narrowed};
 use heapbase_core::{Metric, Position, Value};
 
 use super::automaton::{Allowed, InOrder};
-use super::limits::clamped;
+use super::limits::{Floors, clamped};
 use super::partitions::{MOST_HEAPS, Partitions, TooManyHeaps};
 use super::sieve::{Entry, Sieve};
 use crate::error::{Error, ErrorKind};
@@ -64,7 +64,10 @@ impl Candidates {
         Ok(match table.own_selection(sieve).and_then(walk) {
             Some(walk) => Self::Domain(walk),
             None if table.kind::<Reachable>().is_some() => Self::Stored(0, Vec::new().into_iter()),
-            None => Self::Sums(Partitions::new(&sieve.filter, table.listed_limits(sieve))),
+            None => {
+                let floors = Floors::of_conditions(sieve.conditions.iter().map(|condition| &condition.query));
+                Self::Sums(Partitions::new(&sieve.filter, table.listed_limits(sieve), floors))
+            }
         })
     }
 
@@ -94,7 +97,7 @@ impl Candidates {
             }
             Self::Members(members) => {
                 if !members.next(entry) {
-                    return Ok(Step::End);
+                    return if members.is_cut { Err(too_wide().at(table.path())) } else { Ok(Step::End) };
                 }
                 entry.piles.retain(|&pile| pile != 0 || sieve.order.keeps_zeros());
                 entry.value = match sieve.filter.outcome.filter(|_| table.info().metric() == Metric::Outcome)
@@ -154,4 +157,11 @@ impl Candidates {
 fn too_many_heaps(_: TooManyHeaps) -> Error {
     let reason = format!("these positions have more than {} heaps each", grouped(MOST_HEAPS as u128));
     Error::new(ErrorKind::TooLarge, reason)
+}
+
+fn too_wide() -> Error {
+    Error::new(
+        ErrorKind::TooLarge,
+        "positions with a number past 2^63 - 1 were left out, since they cannot be visited",
+    )
 }

@@ -108,6 +108,67 @@ enum Quantity {
     Largest,
 }
 
+impl Quantity {
+    fn in_slot(slot: Slot, names: &[(Slot, Subject)]) -> Option<Self> {
+        match (slot, names.iter().find(|name| name.0 == slot)) {
+            (_, Some(&(_, Subject::Pile(place)))) => Some(Self::Pile(place)),
+            (TOTAL, _) => Some(Self::Total),
+            (COUNT, _) => Some(Self::Count),
+            (LARGEST, _) => Some(Self::Largest),
+            _ => None,
+        }
+    }
+}
+
+/// No allowed sum of heaps is below these.
+#[derive(Clone, Copy, Default)]
+pub struct Floors {
+    /// Of the largest heap.
+    pub height: i128,
+    pub total: i128,
+}
+
+impl Floors {
+    pub fn of_conditions<'a>(conditions: impl Iterator<Item = &'a Query<Condition>>) -> Self {
+        conditions.map(|query| Self::of(&query.formula, &query.names)).fold(Self::default(), Self::both)
+    }
+
+    fn of(condition: &Condition, names: &[(Slot, Subject)]) -> Self {
+        let of_part = |part| Self::of(part, names);
+        match condition {
+            Condition::All(parts) => parts.iter().map(of_part).fold(Self::default(), Self::both),
+            Condition::Any(parts) => parts.iter().map(of_part).reduce(Self::either).unwrap_or_default(),
+            _ => {
+                let floors = Vec::from_iter(condition.floors().iter().flat_map(linear_floors));
+                floors
+                    .iter()
+                    .filter_map(|floor| Self::of_floor(floor, names))
+                    .fold(Self::default(), Self::both)
+            }
+        }
+    }
+
+    /// What follows if `floor` is 0 or more. No quantity is above the total, and no heap is above the largest.
+    fn of_floor(floor: &Linear, names: &[(Slot, Subject)]) -> Option<Self> {
+        let (mut weight, mut are_heaps) = (0, true);
+        for &(slot, factor) in &floor.terms {
+            let is_heap = matches!(Quantity::in_slot(slot, names)?, Quantity::Pile(_) | Quantity::Largest);
+            weight += i128::from(factor.max(0));
+            are_heaps &= is_heap || factor < 0;
+        }
+        let total = -i128::from(floor.constant).checked_div_euclid(weight)?;
+        Some(Self { height: if are_heaps { total } else { 0 }, total })
+    }
+
+    fn both(self, other: Self) -> Self {
+        Self { height: self.height.max(other.height), total: self.total.max(other.total) }
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { height: self.height.min(other.height), total: self.total.min(other.total) }
+    }
+}
+
 /// The most that some quantities can be.
 #[derive(Clone, Default)]
 struct Ceilings(BTreeMap<Quantity, u128>);
@@ -140,13 +201,7 @@ impl Ceilings {
 
     /// Learns from a number that is 0 or more.
     fn learn_floor(&mut self, floor: &Linear, names: &[(Slot, Subject)]) {
-        let quantity = |slot| match (slot, names.iter().find(|name| name.0 == slot)) {
-            (_, Some(&(_, Subject::Pile(place)))) => Some(Quantity::Pile(place)),
-            (TOTAL, _) => Some(Quantity::Total),
-            (COUNT, _) => Some(Quantity::Count),
-            (LARGEST, _) => Some(Quantity::Largest),
-            _ => None,
-        };
+        let quantity = |slot| Quantity::in_slot(slot, names);
         let room = floor.terms.iter().try_fold(i128::from(floor.constant), |room, &(slot, factor)| {
             let quantity = quantity(slot)?;
             let most = if factor > 0 { *self.0.get(&quantity)? } else { 0 };

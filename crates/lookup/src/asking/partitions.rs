@@ -3,11 +3,13 @@
 use std::f64::consts::PI;
 
 use super::filter::Filter;
-use super::limits::{Limits, least_total};
+use super::limits::{Floors, Limits, least_total};
 
 /// The sums by total, then by the number of heaps, and then in dictionary order, largest heap first.
 pub struct Partitions {
     height: i128,
+    /// The largest heap is at least this.
+    least_height: i128,
     /// 1 if the heaps must differ, and else 0.
     gap: i128,
     fewest: i128,
@@ -27,18 +29,24 @@ pub struct TooManyHeaps;
 pub const MOST_HEAPS: i128 = 1 << 20;
 
 impl Partitions {
-    pub fn new(filter: &Filter, limits: Limits) -> Self {
+    pub fn new(filter: &Filter, limits: Limits, floors: Floors) -> Self {
         let limit =
             |limit: Option<u128>, most: i128| limit.map_or(most, |limit| limit.min(most as u128) as i128);
         let fewest = filter.piles.unwrap_or(0);
+        let height = limit(limits.height, i64::MAX.into());
+        let is_empty = floors.height > height;
         Self {
-            height: limit(limits.height, i64::MAX.into()),
+            height,
+            least_height: floors.height,
             gap: filter.distinct.into(),
             fewest: fewest.into(),
             most: limit(limits.piles, i64::MAX.into()),
-            total: filter.total.map_or(least_total(fewest.into(), filter.distinct) as i128, i128::from),
-            last_total: limit(limits.total, i128::MAX),
-            is_finite: limits.total.is_some(),
+            total: filter
+                .total
+                .map_or(least_total(fewest.into(), filter.distinct) as i128, i128::from)
+                .max(floors.total),
+            last_total: if is_empty { -1 } else { limit(limits.total, i128::MAX) },
+            is_finite: is_empty || limits.total.is_some(),
             heaps: Vec::new(),
             next_count: 0,
         }
@@ -53,7 +61,8 @@ impl Partitions {
         while self.total <= self.last_total {
             let needed = if self.height == 0 { 0 } else { (self.total + self.height - 1) / self.height };
             let count = self.next_count.max(self.fewest).max(needed);
-            if count > self.most || self.least(count) > self.total {
+            let least = self.least(count).max(self.least_height + self.least((count - 1).max(0)));
+            if count > self.most || least > self.total {
                 (self.total, self.next_count) = (self.total + 1, 0);
                 continue;
             } else if count > MOST_HEAPS {
@@ -63,6 +72,10 @@ impl Partitions {
             if self.total <= count * self.height - (self.least(count) - count) {
                 self.heaps.resize(count as usize, 0);
                 self.fill(0, self.total);
+                if self.heaps.first().is_some_and(|&largest| i128::from(largest) < self.least_height) {
+                    self.heaps[0] = self.least_height as i64;
+                    self.fill(1, self.total - self.least_height);
+                }
                 return Ok(Some(&self.heaps));
             }
         }
@@ -102,6 +115,8 @@ impl Partitions {
     pub fn estimate(&self) -> f64 {
         if !self.is_finite {
             return f64::INFINITY;
+        } else if self.total > self.last_total {
+            return 0.0;
         }
         let (total, height) = (self.last_total as f64, self.height as f64);
         let totals = (self.last_total - self.total + 1).max(1) as f64;

@@ -18,6 +18,7 @@ pub use self::query::Query;
 use self::query::Subject;
 use crate::advice::{TableRequest, is_possible};
 use crate::faults::{abridged, illegal};
+use crate::format::header::Storage;
 use crate::format::identity::Identity;
 use crate::format::naming;
 use crate::storage::FileStamp;
@@ -233,6 +234,17 @@ impl Folder {
         command.map(|command| self.directed(command))
     }
 
+    /// Words to add to a refusal, if `query` names no play and the game's only tables are not of its default play.
+    /// Outside the compatibility promise.
+    #[doc(hidden)]
+    pub fn other_play(&self, query: &Query) -> String {
+        let is_overlooked = query.play.is_none() && self.matching(query).next().is_none();
+        let mut plays = self.of_game(query).map(|table| table.info().play());
+        let other =
+            plays.find(|&play| is_overlooked && self.matching(&query.clone().play(play)).next().is_some());
+        other.map_or(String::new(), |play| format!(" (there is a table under --play {play})"))
+    }
+
     fn directed(&self, command: String) -> String {
         let usual = self.path() == Path::new(DEFAULT_FOLDER) && self.path() == Self::default_path();
         if usual { command } else { format!("{command} --dir {}", naming::quoted(self.path())) }
@@ -265,7 +277,8 @@ impl Folder {
         let searched = request.filter(|request| needs_search(request.game, request.play));
         let command = searched.and_then(|request| request.reachable_command(position));
         let advice = if command.is_none() { "; heapbase solve or heapbase prove may reach it" } else { "" };
-        Error::new(kind, format!("no table of that game here holds {position}{advice}"))
+        let other_play = self.other_play(query);
+        Error::new(kind, format!("no table of that game here holds {position}{other_play}{advice}"))
             .at(Some(self.path()))
             .mended_by(command.map(|command| self.directed(command)))
     }
@@ -294,6 +307,17 @@ impl Folder {
             None if position.is_empty() => (ErrorKind::NoTable, format!("there is no {wanted} here")),
             None => (ErrorKind::NoTable, format!("there is no {wanted} here for {}", abridged(position))),
         };
+        reason += &self.other_play(query);
+        if let Some(table) = self
+            .matching(query)
+            .filter(|table| table.info().header.storage == Storage::Quotient)
+            .max_by_key(|table| table.info().bounds().height())
+        {
+            let (last, needed) = (table.info().bounds().height(), position.iter().max().unwrap_or(&0));
+            reason += &format!(
+                " (the quotient stops at heap {last}: heapbase quotient with --to-heap {needed} may reach it)"
+            );
+        }
         if request.is_some_and(|request| !is_possible(&request.covering(position).0)) {
             reason += &format!(
                 ", and a table for it is past the limits: {MAX_PILES} piles, a height of {MAX_HEIGHT} and 2^56 \

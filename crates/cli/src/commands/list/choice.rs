@@ -35,6 +35,10 @@ pub fn choices<'a>(source: &'a Source, filter: &Filter, purpose: Purpose) -> Res
         Some(Choice { table, fit: table.fit(filter).ok()?, has_rivals: tables.len() > 1 })
     };
     let mut choices = Vec::from_iter(tables.iter().filter_map(fitted));
+    // No count of endless sums is possible, so any table that has some of the positions is better.
+    if choices.iter().any(|choice| !choice.has_endless_sums() && choice.fit.holding > Holding::Nothing) {
+        choices.retain(|choice| !choice.has_endless_sums());
+    }
     let Some(most) = choices.iter().map(|choice| choice.fit.holding).max() else {
         return Err(tables[0].fit(filter).expect_err("no table fits").into());
     };
@@ -52,6 +56,11 @@ pub fn choices<'a>(source: &'a Source, filter: &Filter, purpose: Purpose) -> Res
 }
 
 impl Choice<'_> {
+    /// Whether the table would try one sum of heaps after another for ever.
+    fn has_endless_sums(&self) -> bool {
+        self.fit.endless && self.table.answers_any_heaps()
+    }
+
     /// An automaton counts at once, and skips the other outcome. Stored cells are the quickest to list, and may have
     /// more than outcomes. Sums of heaps are probed one by one.
     fn effort(&self, purpose: Purpose) -> u8 {

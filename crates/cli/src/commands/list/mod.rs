@@ -198,13 +198,13 @@ impl Args {
 
     fn list(&self, Choice { table, fit, .. }: &Choice, filter: Filter) -> Status {
         let (mut positions, lines, mut out) = (table.select_at(filter), Lines::new(table), output::stdout());
+        // Sums of heaps are tried one by one, so a condition might never let another through.
+        let may_stall = table.answers_any_heaps() && !self.conditions.is_empty();
         if positions.is_endless() {
             let bounds =
                 if table.answers_any_heaps() { "--total, or --max and --piles" } else { "--max or --where" };
             let refusal =
                 format!("there is no end to the positions of {}: bound them with {bounds}", table.info());
-            // Sums of heaps are tried one by one, so a condition might never let another through.
-            let may_stall = table.answers_any_heaps() && !self.conditions.is_empty();
             ensure!(!may_stall && (self.format != Format::Csv || fit.columns <= MOST_COLUMNS), refusal);
             note!("note: {refusal}");
         }
@@ -214,9 +214,11 @@ impl Args {
             heading.is_none() || fit.columns <= MOST_COLUMNS,
             "these positions have too many piles for CSV"
         );
+        let mut pulse = may_stall.then(|| Pulse::start("trying sums of heaps"));
         loop {
             // The heading waits for the first step, which may be a refusal.
             let entry = positions.next_entry().transpose()?;
+            drop(pulse.take());
             heading.take().map_or(Ok(()), |write| write(&mut out))?;
             match (entry, self.format) {
                 (None, _) => return output::finish(out, true),

@@ -1,13 +1,19 @@
 //! All that a table says of one position.
 
-use heapbase_core::game::Period;
+use heapbase_core::game::{Fault, Period, complete, steps};
 use heapbase_lookup::internal::{Answer, MoveList, Storage, WideAnswer, WithPeriod};
-use heapbase_lookup::{Error, Move, Outcome, Position, Table, Value, WideMove};
+use heapbase_lookup::{Error, Game, Move, Outcome, Position, Table, Value, WideMove};
 
 use crate::source::Source;
 
 /// The most moves that a table with no bound lists, unless all are asked for. Past them it gives the winning moves.
 const LISTED: usize = 10_000;
+
+/// What goes wrong among the first moves of `position`, such as a pile that passes 2^63 - 1. An automaton knows the
+/// value of such a position all the same.
+pub fn fault_in_moves(game: &dyn Game, position: &Position) -> Option<Fault> {
+    steps(game, &complete(game, position).ok()?, LISTED).err().filter(|fault| !fault.is_limit())
+}
 
 /// Which moves are asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +78,13 @@ impl<'a> Finding<'a> {
         let is_searched = info.header().storage == Storage::Reachable;
         let most = if is_searched || wanted == Wanted::All { usize::MAX } else { LISTED };
         self.moves = self.spared("the moves are", self.table.move_list(&self.position, most))?;
-        if self.moves.as_ref().is_some_and(|list| !list.all_moves) && !matches!(wanted, Wanted::Best(_)) {
+        let Some(list) = self.moves.as_ref().filter(|list| !list.all_moves) else { return Ok(()) };
+        if matches!(wanted, Wanted::Best(_)) && (list.wins > 0 || list.all_winning) {
+            return Ok(());
+        }
+        if let Some(fault) = self.table.game().ok().and_then(|game| fault_in_moves(game, &self.position)) {
+            self.withheld.push(format!("not all moves can be given: {fault}"));
+        } else if !matches!(wanted, Wanted::Best(_)) {
             let reason = match most {
                 LISTED => "they are very many, and --moves asks for all",
                 _ if is_searched => "they are too many, or the search did not need them all",

@@ -9,6 +9,7 @@ use heapbase_core::game::Period;
 use heapbase_lookup::internal::Failure;
 use heapbase_lookup::{Error, ErrorKind, Metric, Position, PositionError};
 
+pub use self::finding::fault_in_moves;
 use self::finding::{Finding, PlainFinding, Wanted};
 use crate::batch::{Batch, Format, Sheet};
 use crate::input::{Entry, Given, Subject};

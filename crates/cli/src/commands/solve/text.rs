@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use heapbase_core::text::grouped;
 use heapbase_engine::{Game, Outcome, Play, Solution, WideMove};
 
+use crate::commands::probe::fault_in_moves;
 use crate::output::counted;
 
 /// The most moves shown unless all are asked for.
@@ -36,7 +37,10 @@ pub fn write_answer(
     let (heading, moves) = match (known, winning) {
         ([], _) if solution.moves().is_some() => return writeln!(out, "There is no move."),
         (_, []) if value.outcome() == Outcome::Win => {
-            return writeln!(out, "No winning move was found in time.");
+            return match fault_in_moves(game, position) {
+                Some(fault) => writeln!(out, "No winning move can be given: {fault}."),
+                None => writeln!(out, "No winning move was found in time."),
+            };
         }
         ([], _) => return writeln!(out, "No move wins."),
         _ if every_move => ("Moves, best first", known),

@@ -211,6 +211,7 @@ impl<'a> Allowed<'a> {
         let state: Vec<Term> =
             (0..tracks.floors.len()).map(|place| builder.term_of(tracks.state_value(place))).collect();
         Names::of_query(builder, query, tracks.piles, self.sieve.order.keeps_zeros(), &state)
+            .with_huge_constants()
     }
 
     /// The positions that the filter allows but for its conditions, its classes and its largest pile. State that no
