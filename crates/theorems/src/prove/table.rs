@@ -13,9 +13,9 @@ use super::verdict::Error;
 /// The most members that a guess is tested on.
 const SAMPLE: usize = 5000;
 
-/// A quicker way to a table than trying each move: given a height, it gives the [numbers](Table::numbers).
+/// A quicker way to a table than trying each move: given a height, it gives the numbers of `Table::numbers`.
 ///
-/// For a fixed number of heaps the tables may be those of a like game, so they are [checked](Tables::check_kernels), and
+/// For a fixed number of heaps the tables may be those of a like game, so they are checked (`Tables::check_kernels`), and
 /// then serve only for guesses.
 pub type Kernels<'a> = dyn Fn(u32, &mut Budget) -> Result<Vec<u32>, Error> + 'a;
 
