@@ -157,7 +157,12 @@ impl Source {
         if tables.is_empty() {
             let command = example(folder, query, wanted);
             let mend = command.map(|command| format!("; to make one, run for example: {command}"));
-            bail!("{} has no such table{}", folder.path().display(), mend.unwrap_or_default());
+            bail!(
+                "{} has no such table{}{}",
+                folder.path().display(),
+                folder.other_play(query),
+                mend.unwrap_or_default()
+            );
         }
         Ok(tables)
     }

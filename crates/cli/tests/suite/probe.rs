@@ -56,8 +56,7 @@ fn conform(folder: std::path::PathBuf) {
         assert!(case["winning"].is_null() || reply["winning"] == case["winning"], "{}", case["name"]);
         reply.as_object_mut().unwrap().retain(|name, _| !name.ends_with("winning"));
         assert_eq!(reply, case["answer"]);
-        // The winning moves stand in for the moves of a theorem's position, with no note.
-        let is_withheld = case["moves_error"].is_string() && case["winning"].is_null();
+        let is_withheld = case["moves_error"].is_string() || case["winning"].is_array();
         assert_eq!(ran.ok().err.contains("the moves are not listed"), is_withheld, "{}", case["name"]);
     }
 }

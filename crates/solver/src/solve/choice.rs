@@ -189,9 +189,10 @@ impl Knowledge {
             }
             seconds = f64::INFINITY;
         }
-        // A cheap table of the default metric is worth more than a theorem's outcome.
-        let may_prove = self.terms.metric.is_some()
-            || !plan.as_ref().is_some_and(|plan| seconds.is_finite() && plan.is_cheap());
+        // A cheap table of the default metric is worth more than an outcome by any other method.
+        let is_bargain =
+            self.terms.metric.is_none() && seconds.is_finite() && plan.as_ref().is_some_and(Plan::is_cheap);
+        let (may_prove, metrics) = (!is_bargain, if is_bargain { &metrics[..1] } else { metrics });
         let proofs = (self.terms, resources, seconds);
         if may_prove
             && cheapest == Metric::Outcome
