@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if parse_saved(text, &mut saved).is_ok() {
         assert!(parse_position(text).ok().is_none_or(|typed| typed == saved));
     }
-    _ = (parse_cell(text, &mut Vec::new()), pile_columns(&[text]));
+    _ = (parse_cell(text, &mut Vec::<i64>::new()), pile_columns(&[text]));
     if let Ok(game) = text.parse::<BuiltIn>() {
         assert_eq!(game.to_string().parse(), Ok(game));
     }

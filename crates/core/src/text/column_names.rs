@@ -4,15 +4,15 @@
 //! `a, b, c`, `h0, h1` or `First, Second`.
 
 /// The columns that say something about a position, and are no part of it.
-const LABELS: [&str; 10] =
-    ["id", "index", "label", "name", "game", "play", "outcome", "margin", "remoteness", "grundy"];
+const LABELS: [&str; 11] =
+    ["id", "index", "label", "name", "game", "play", "outcome", "margin", "remoteness", "grundy", "lead"];
 /// The words that mean a pile and nothing else.
 const PILE_NOUNS: [&str; 2] = ["pile", "heap"];
 /// The words that programs number for want of a name.
 const MADE_UP_NOUNS: [&str; 2] = ["column", "col"];
 /// The words that mean a pile once they are numbered.
 const OTHER_NOUNS: [&str; 4] = ["size", "row", "place", "stack"];
-const ORDINALS: [&str; 10] =
+const ORDINALS: [&str; 11] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 /// Whether a column has no name, or one that a program made up for that.
