@@ -12,7 +12,7 @@ const PILE_NOUNS: [&str; 2] = ["pile", "heap"];
 const MADE_UP_NOUNS: [&str; 2] = ["column", "col"];
 /// The words that mean a pile once they are numbered.
 const OTHER_NOUNS: [&str; 4] = ["size", "row", "place", "stack"];
-const ORDINALS: [&str; 11] =
+const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 /// Whether a column has no name, or one that a program made up for that.
