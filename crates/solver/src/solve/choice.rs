@@ -34,12 +34,12 @@ const MOMENT_SECONDS: f64 = 0.1;
 /// The share of the dense table's time, and of its positions, that a first search gets, and the most seconds for that search.
 const TRIAL_SHARE: f64 = 0.05;
 const TRIAL_SECONDS: f64 = 0.3;
-/// The seconds that a Grundy value may take, where it was not asked for and only a search can give it.
-const GRUNDY_SECONDS: f64 = 2.0;
+/// The seconds for a first search where no dense table is in reach.
+const LONG_TRIAL_SECONDS: f64 = 2.0;
 /// A search is hopeless if it is forecast to take this many times the time that it has.
 const HOPELESS: f64 = 30.0;
-/// The same for a first search, whose loss costs little.
-const TRIAL_HOPELESS: f64 = 5.0;
+/// The same for a metric that nobody asked for.
+const TENTATIVE_HOPELESS: f64 = 5.0;
 /// The seconds for the other moves of a position, before it shows whether play wanders.
 const GLANCE_SECONDS: f64 = 0.025;
 /// The most sources that a session keeps beside its search.
@@ -211,10 +211,12 @@ impl Knowledge {
             .position(|&metric| self.search.as_ref().is_some_and(|search| search.metric == metric));
         for &metric in &metrics[first.unwrap_or(0)..] {
             let tentative = metric != cheapest;
-            let seconds =
-                if tentative && refusal.is_none() && plan.is_none() { GRUNDY_SECONDS } else { trial };
-            let work = WORK_PER_SECOND * seconds.min(self.terms.seconds.unwrap_or(USUAL_SECONDS) / 8.0);
-            let effort = Effort { work, positions, hopeless: TRIAL_HOPELESS * work, tentative };
+            // With no table to fall back on, the search goes on unless its forecast says that a proof is the better hope.
+            let is_long = if tentative { refusal.is_none() && plan.is_none() } else { seconds.is_infinite() };
+            let allowed = if is_long { LONG_TRIAL_SECONDS } else { trial };
+            let work = WORK_PER_SECOND * allowed.min(self.terms.seconds.unwrap_or(USUAL_SECONDS) / 8.0);
+            let hopeless = work * if tentative { TENTATIVE_HOPELESS } else { HOPELESS };
+            let effort = Effort { work, positions, hopeless, tentative };
             match self.search_for(game, position, metric, effort, observer) {
                 Ok(()) => return Ok(None),
                 Err(Stop::Spent(Spent::Interrupted)) => return Err(Error::Interrupted),

@@ -111,7 +111,9 @@ impl<'a> Values<'a> {
                     return Ok(());
                 }
                 *moves = 0;
-                budget.check((2 * held + 64 * stacked) as u64, || "solving a small table".to_owned())
+                budget.check((2 * held + 64 * stacked) as u64, || {
+                    "solving a small table, to guess an automaton from".to_owned()
+                })
             };
             // A rule may try each amount up to a pile, and still give few moves.
             spend(
