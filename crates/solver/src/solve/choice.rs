@@ -189,6 +189,10 @@ impl Knowledge {
             }
             seconds = f64::INFINITY;
         }
+        let is_unfit = |piles: Vec<u32>| look_nearby(game, &piles) == Nearby::BreaksContract;
+        if plan.take_if(|_| position.plain().is_some_and(is_unfit)).is_some() {
+            seconds = f64::INFINITY;
+        }
         // A cheap table of the default metric is worth more than an outcome by any other method.
         let is_bargain =
             self.terms.metric.is_none() && seconds.is_finite() && plan.as_ref().is_some_and(Plan::is_cheap);
@@ -245,8 +249,7 @@ impl Knowledge {
         };
         // What a failed search holds would leave later questions no room.
         let search = self.search.take().expect("a search has just run");
-        let dense_says_more = matches!(stop, Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_))
-            && !position.plain().is_some_and(|piles| look_nearby(game, &piles) == Nearby::BreaksContract);
+        let dense_says_more = matches!(stop, Stop::Hopeless(_) | Stop::TooManyMoves(_) | Stop::Fault(_));
         Err(refusal
             .filter(|_| dense_says_more)
             .unwrap_or_else(|| search.refusal(stop, seconds, resources.memory_to_grow_in())))
