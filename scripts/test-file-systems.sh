@@ -13,11 +13,12 @@ fail() { echo "FAILED: $1: $(<log)" >&2 && exit 1; }
 request=(generate waldo --piles 9 --height 9)
 heapbase "${request[@]}" --output plain.hbt >log 2>&1
 
-# failing FAULT FLAG...: gives the command's status, once the call is seen to have failed.
+# failing FAULT FLAG...: gives the command's status, once the call is seen to have failed. With $only, just the
+# calls on that path fail.
 failing() {
     local status=0
-    strace -f -o trace -e trace="${1%%:*}" -e inject="$1" "$HEAPBASE" "${request[@]}" --output t.hbt "${@:2}" >log 2>&1 ||
-        status=$?
+    strace -f -o trace ${only:+-P "$only"} -e trace="${1%%:*}" -e inject="$1" \
+        "$HEAPBASE" "${request[@]}" --output t.hbt "${@:2}" >log 2>&1 || status=$?
     grep -q INJECTED trace || fail "$1 was never called"
     return $status
 }
@@ -32,9 +33,10 @@ for fault in fallocate:error=ENOSPC fdatasync:error=EIO; do
     rm -f t.hbt*
 done
 
-# Windows refuses to rename onto a read-only file.
+# Windows refuses to rename onto a read-only file. The run is slow enough to save a checkpoint, whose rename must pass.
 heapbase generate nim --piles 2 --height 2 --output t.hbt >log 2>&1
-failing '/^rename:error=EACCES:when=1' --force || fail "replacing a read-only table"
+only=t.hbt.partial failing '/^rename:error=EACCES:when=1' --force --pause-ms 10 ||
+    fail "replacing a read-only table"
 [[ $(stat -c %A t.hbt) != *w* ]] || fail "the table is writable"
 cmp t.hbt plain.hbt && rm -f t.hbt
 
